@@ -1,0 +1,57 @@
+package io.sealgrid.proofs.r1cs;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.field.Fr;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * All that a circuit needs to work out one witness.
+ *
+ * @param inputs the public inputs, without the constant one
+ * @param advice the private values that cannot be computed, in the order in which the circuit asks for them
+ */
+public record Assignment(List<Fr> inputs, List<Fr> advice) {
+    private static final int HEADER_BYTES = 2 * Integer.BYTES;
+
+    public Assignment {
+        inputs = List.copyOf(inputs);
+        advice = List.copyOf(advice);
+    }
+
+    /** The two counts in 32 bits, then every element in 32 bytes, all little-endian. */
+    public byte[] toBytes() {
+        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + Fr.BYTES * (inputs.size() + advice.size()))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(inputs.size())
+                .putInt(advice.size());
+        inputs.forEach(value -> out.put(value.toBytes()));
+        advice.forEach(value -> out.put(value.toBytes()));
+        return out.array();
+    }
+
+    /** The inverse of {@link #toBytes}. */
+    public static Assignment fromBytes(byte[] bytes) {
+        if (bytes.length < HEADER_BYTES) {
+            throw new InvalidInputException("the assignment is cut short");
+        }
+        ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        long inputs = Integer.toUnsignedLong(header.getInt());
+        long count = inputs + Integer.toUnsignedLong(header.getInt());
+        if (bytes.length != HEADER_BYTES + Fr.BYTES * count) {
+            throw new InvalidInputException(
+                    "an assignment of %d values cannot have %d bytes".formatted(count, bytes.length));
+        }
+        List<Fr> values = new ArrayList<>();
+        for (int at = HEADER_BYTES; at < bytes.length; at += Fr.BYTES) {
+            if (!Fr.isCanonical(bytes, at)) {
+                throw new InvalidInputException(
+                        "value %d of the assignment is not a field element".formatted(values.size()));
+            }
+            values.add(Fr.fromBytes(bytes, at));
+        }
+        return new Assignment(values.subList(0, (int) inputs), values.subList((int) inputs, values.size()));
+    }
+}
