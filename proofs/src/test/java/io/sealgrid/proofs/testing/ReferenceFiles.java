@@ -1,0 +1,128 @@
+package io.sealgrid.proofs.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.tukaani.xz.XZInputStream;
+
+/**
+ * Jobs, test keys and right answers that were made with Filecoin's own libraries (filecoin-proofs-api 19.1.0,
+ * bellperson 0.27). Every job is of miner 1000, and every key and proof is of the test key with the label "test".
+ */
+public final class ReferenceFiles {
+    /** Jobs that come from really sealing random data. */
+    public static final List<String> SEALED_JOBS =
+            List.of("sealed-2KiB", "sealed-2KiB-v1", "sealed-2KiB-synthetic", "sealed-2KiB-ni", "sealed-8MiB");
+
+    /** Jobs in which only the challenged nodes obey the sealing rules. */
+    public static final List<String> FABRICATED_JOBS = List.of("porep-2KiB", "porep-8MiB", "porep-512MiB");
+
+    /** Fabricated jobs that are too big to keep here; reading one skips the test without {@link SharedFiles}. */
+    public static final List<String> FULL_SIZE_JOBS = List.of("porep-32GiB", "porep-64GiB");
+
+    /** The right result for one partition of a job; {@code proof} is 192 bytes in hex. */
+    public record PartitionAnswer(
+            String circuit, int partition, String witnessFingerprint, String proof, long ones, long nonBits) {}
+
+    private ReferenceFiles() {}
+
+    /** The {@code {SectorNum, Phase1Out, SectorSize}} file of a job such as {@code sealed-2KiB}. */
+    public static byte[] job(String name) {
+        String file = "jobs/" + name + ".json.xz";
+        byte[] packed = FULL_SIZE_JOBS.contains(name) ? SharedFiles.bytes("reference/" + file) : bytes(file);
+        try (InputStream in = new XZInputStream(new ByteArrayInputStream(packed))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes {@link #job} as {@code NAME.json} in a folder. */
+    public static Path writeJob(String name, Path folder) {
+        return write(folder.resolve(name + ".json"), job(name));
+    }
+
+    public static List<PartitionAnswer> jobAnswers(String name) {
+        return json("answers/" + name + ".job.json")
+                .valueStream()
+                .map(answer -> new PartitionAnswer(
+                        answer.required("circuit").asText(),
+                        answer.required("partition").asInt(),
+                        answer.required("witness_fingerprint").asText(),
+                        answer.required("proof").asText(),
+                        answer.required("ones").asLong(),
+                        answer.required("non_bits").asLong()))
+                .toList();
+    }
+
+    /** The counts, file name and matrix fingerprints of a circuit such as {@code porep-2KiB}. */
+    public static JsonNode circuitAnswer(String circuit) {
+        return json("answers/" + circuit + ".circuit.json");
+    }
+
+    /** The test {@code .vk} file of a circuit. */
+    public static byte[] verifyingKey(String circuit) {
+        return bytes("keys/" + officialName(circuit) + ".vk");
+    }
+
+    /** Writes {@link #verifyingKey} under its official name in a folder. */
+    public static Path writeVerifyingKey(String circuit, Path folder) {
+        return write(folder.resolve(officialName(circuit) + ".vk"), verifyingKey(circuit));
+    }
+
+    /** The SHA-256, in hex, of the test {@code .params} file that bellperson's generator writes for a circuit. */
+    public static String paramsSha256(String circuit) {
+        String file = officialName(circuit) + ".params";
+        return new String(bytes("answers/params.sha256"), UTF_8)
+                .lines()
+                .filter(line -> line.endsWith(file))
+                .map(line -> line.substring(0, line.indexOf(' ')))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("no digest for " + circuit));
+    }
+
+    /** A JSON file such as {@code answers/seal-inputs.json}. */
+    public static JsonNode json(String file) {
+        return parse(bytes(file));
+    }
+
+    /** A file such as {@code jobs/sealed-2KiB.json.xz}, as it is. */
+    public static byte[] bytes(String file) {
+        try (InputStream in = ReferenceFiles.class.getResourceAsStream(file)) {
+            if (in == null) {
+                throw new IllegalArgumentException("no reference file " + file);
+            }
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static JsonNode parse(byte[] json) {
+        try {
+            return new ObjectMapper().readTree(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String officialName(String circuit) {
+        return circuitAnswer(circuit).required("params_file").asText().replace(".params", "");
+    }
+
+    private static Path write(Path file, byte[] content) {
+        try {
+            return Files.write(file, content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
