@@ -1,0 +1,106 @@
+package io.sealgrid.proofs.curve;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.sealgrid.proofs.InvalidInputException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/**
+ * Converts vectors of points between the uncompressed Zcash encoding of key files and the affine form in memory. Both
+ * have the same size. The segments must be native, distinct, and stay open during the call.
+ */
+public final class PointCodec {
+    private static final int COMPRESSED_FLAG = 0x80;
+    private static final int IDENTITY_FLAG = 0x40;
+    private static final int BAD_ENCODING = 1;
+    private static final int NOT_ON_CURVE = 2;
+
+    private PointCodec() {}
+
+    /**
+     * Checks that each point is on the curve and, as bellperson demands of keys, not the identity. The subgroup is not
+     * checked: that costs hundreds of times more.
+     *
+     * @param firstIndex the number that an error message gives to the first point
+     * @throws InvalidInputException such as "point 7 is not on the curve"
+     */
+    public static void decode(Group group, MemorySegment encoded, MemorySegment points, long firstIndex) {
+        checkVectors(group, encoded, points);
+        int size = group.affineBytes();
+        for (long at = 0; at < encoded.byteSize(); at += size) {
+            int flags = encoded.get(JAVA_BYTE, at);
+            int status = (flags & COMPRESSED_FLAG) != 0
+                    ? BAD_ENCODING
+                    : deserialize(group, points.address() + at, encoded.address() + at);
+            if (status != 0 || (flags & IDENTITY_FLAG) != 0) {
+                throw new InvalidInputException("point " + (firstIndex + at / size) + " "
+                        + (status == 0 ? "is the identity" : describe(status)));
+            }
+        }
+    }
+
+    public static void encode(Group group, MemorySegment points, MemorySegment encoded) {
+        checkVectors(group, points, encoded);
+        for (long at = 0; at < points.byteSize(); at += group.affineBytes()) {
+            serialize(group, encoded.address() + at, points.address() + at);
+        }
+    }
+
+    /** What a {@code BLST_ERROR} says about a point. */
+    static String describe(int status) {
+        return switch (status) {
+            case BAD_ENCODING -> "is malformed";
+            case NOT_ON_CURVE -> "is not on the curve";
+            default -> "is outside the subgroup";
+        };
+    }
+
+    private static void checkVectors(Group group, MemorySegment from, MemorySegment to) {
+        BlstLibrary.symbols(); // Fails with the reason, which the initialiser of Handles would hide.
+        checkArgument(from.isNative() && from.scope().isAlive(), "the source must be open native memory");
+        checkArgument(to.isNative() && to.scope().isAlive() && !to.isReadOnly(), "the target must be writable memory");
+        checkArgument(from.byteSize() == to.byteSize() && from.byteSize() % group.affineBytes() == 0, "wrong size");
+    }
+
+    private static int deserialize(Group group, long point, long encoded) {
+        try {
+            return group == Group.G1
+                    ? (int) Handles.DESERIALIZE_G1.invokeExact(point, encoded)
+                    : (int) Handles.DESERIALIZE_G2.invokeExact(point, encoded);
+        } catch (Throwable t) {
+            throw Blst.failure(t);
+        }
+    }
+
+    private static void serialize(Group group, long encoded, long point) {
+        try {
+            if (group == Group.G1) {
+                Handles.SERIALIZE_G1.invokeExact(encoded, point);
+            } else {
+                Handles.SERIALIZE_G2.invokeExact(encoded, point);
+            }
+        } catch (Throwable t) {
+            throw Blst.failure(t);
+        }
+    }
+
+    private static final class Handles {
+        static final MethodHandle DESERIALIZE_G1 = deserializer(Group.G1);
+        static final MethodHandle DESERIALIZE_G2 = deserializer(Group.G2);
+        static final MethodHandle SERIALIZE_G1 = Blst.shortProcedure("blst_p1_affine_serialize", 2);
+        static final MethodHandle SERIALIZE_G2 = Blst.shortProcedure("blst_p2_affine_serialize", 2);
+
+        private static MethodHandle deserializer(Group group) {
+            return Blst.link(
+                    group.symbol("_deserialize"),
+                    FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG),
+                    Linker.Option.critical(false));
+        }
+    }
+}

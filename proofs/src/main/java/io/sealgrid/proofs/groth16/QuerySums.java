@@ -1,0 +1,15 @@
+package io.sealgrid.proofs.groth16;
+
+import io.sealgrid.proofs.curve.Point;
+
+/**
+ * What a device computes for one proof: for each section of the {@link Srs}, the sum of its points times their scalars.
+ * None is blinded.
+ *
+ * @param h weighted by the coefficients of the quotient (AB - C)/Z
+ * @param l weighted by the auxiliary variables
+ * @param a weighted by the variables that occur in A, inputs included
+ * @param b1 weighted by the variables that occur in B, inputs included
+ * @param b2 the same in G2
+ */
+public record QuerySums(Point h, Point l, Point a, Point b1, Point b2) {}

@@ -1,0 +1,35 @@
+package io.sealgrid.proofs.groth16;
+
+import io.sealgrid.proofs.curve.Group;
+
+/** The five vectors of points in an SRS, in the order of the file. */
+public enum Section {
+    /** {@code tau^i Z(tau) / delta}, for i below the domain size less one. */
+    H("h", Group.G1),
+    /** {@code (beta u_i + alpha v_i + w_i) / delta}, for each auxiliary variable. */
+    L("l", Group.G1),
+    /** {@code u_i}, for each variable that occurs in A, inputs first. */
+    A("a", Group.G1),
+    /** {@code v_i}, for each variable that occurs in B, inputs first. */
+    B1("b_g1", Group.G1),
+    /** The same in G2. */
+    B2("b_g2", Group.G2);
+
+    private final String label;
+    private final Group group;
+
+    Section(String label, Group group) {
+        this.label = label;
+        this.group = group;
+    }
+
+    public Group group() {
+        return group;
+    }
+
+    /** bellperson's name. */
+    @Override
+    public String toString() {
+        return label;
+    }
+}

@@ -1,0 +1,35 @@
+package io.sealgrid.proofs.groth16;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** The number of points in each section of an SRS, and where they lie in its block of memory: packed, in order. */
+public record SrsLayout(long h, long l, long a, long b) {
+    public long points(Section section) {
+        return switch (section) {
+            case H -> h;
+            case L -> l;
+            case A -> a;
+            case B1, B2 -> b;
+        };
+    }
+
+    public long bytes(Section section) {
+        return points(section) * section.group().affineBytes();
+    }
+
+    public long bytes() {
+        return offset(Section.B2) + bytes(Section.B2);
+    }
+
+    public long offset(Section section) {
+        return Arrays.stream(Section.values())
+                .takeWhile(earlier -> earlier != section)
+                .mapToLong(this::bytes)
+                .sum();
+    }
+
+    public MemorySegment slice(MemorySegment block, Section section) {
+        return block.asSlice(offset(section), bytes(section));
+    }
+}
