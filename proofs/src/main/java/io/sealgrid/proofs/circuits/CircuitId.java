@@ -1,0 +1,52 @@
+package io.sealgrid.proofs.circuits;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.sector.SectorSize;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Names one of Filecoin's circuits, such as {@code porep-32GiB}. Each has its own parameter files. */
+public record CircuitId(Kind kind, SectorSize size) {
+    /** What a circuit proves. More kinds will be added. */
+    public enum Kind {
+        POREP
+    }
+
+    private static final Map<CircuitId, Circuit> COMPILED = new ConcurrentHashMap<>();
+
+    public static CircuitId porep(SectorSize size) {
+        return new CircuitId(Kind.POREP, size);
+    }
+
+    public static List<CircuitId> all() {
+        return Arrays.stream(Kind.values())
+                .flatMap(kind -> Arrays.stream(SectorSize.values()).map(size -> new CircuitId(kind, size)))
+                .toList();
+    }
+
+    /** The inverse of {@link #toString}, in any case. */
+    public static CircuitId parse(String name) {
+        return all().stream()
+                .filter(id -> id.toString().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException("there is no circuit '%s'; the circuits are %s"
+                        .formatted(name, all().stream().map(CircuitId::toString).collect(Collectors.joining(", ")))));
+    }
+
+    /** Takes a few seconds the first time. */
+    public Circuit compile() {
+        return COMPILED.computeIfAbsent(this, id -> switch (id.kind) {
+            case POREP -> PoRepCircuit.compile(id.size, id.toString());
+        });
+    }
+
+    @Override
+    public String toString() {
+        return kind.name().toLowerCase(Locale.ROOT) + "-" + size;
+    }
+}

@@ -1,0 +1,83 @@
+package io.sealgrid.proofs.r1cs;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
+
+/**
+ * How a witness meets one list of SRS points. The list has a point for each selected variable, in order. A bit variable
+ * only says whether its point is in the sum; the few field variables need a multi-scalar multiplication.
+ */
+public final class Query {
+    private final Selection variables;
+    private final Selection fields;
+
+    Query(Selection variables, Selection fields) {
+        this.variables = variables;
+        this.fields = fields;
+    }
+
+    /** The variables that have a point; a variable's rank is its point's index. */
+    public Selection variables() {
+        return variables;
+    }
+
+    public int points() {
+        return variables.size();
+    }
+
+    /** The size of what {@link #writeMask} writes. */
+    public long maskBytes() {
+        return (long) Math.ceilDiv(points(), Long.SIZE) * Long.BYTES;
+    }
+
+    /** Writes one bit a point, least significant first: set where the variable is a bit, and is 1. */
+    public void writeMask(Witness witness, MemorySegment mask) {
+        long pending = 0;
+        int pendingBits = 0;
+        long written = 0;
+        for (int i = 0; i < variables.wordCount(); i++) {
+            long selected = variables.word(i);
+            long bits = Long.compress(witness.bits().getAtIndex(JAVA_LONG, i), selected);
+            int count = Long.bitCount(selected);
+            pending |= bits << pendingBits;
+            if (pendingBits + count >= Long.SIZE) {
+                mask.setAtIndex(JAVA_LONG, written++, pending);
+                pending = bits >>> 1 >>> (Long.SIZE - 1 - pendingBits);
+            }
+            pendingBits = (pendingBits + count) % Long.SIZE;
+        }
+        if (pendingBits > 0) {
+            mask.setAtIndex(JAVA_LONG, written, pending);
+        }
+    }
+
+    /** The number of selected variables that are field elements. */
+    public int fieldCount() {
+        return IntStream.range(0, variables.wordCount())
+                .map(i -> Long.bitCount(variables.word(i) & fields.word(i)))
+                .sum();
+    }
+
+    /** For each field variable, in order, the index of its point. Computed on every call. */
+    public int[] fieldPoints() {
+        return fieldRanksIn(variables);
+    }
+
+    /** For each field variable, in order, its index in {@link Witness#fields}. Computed on every call. */
+    public int[] fieldSlots() {
+        return fieldRanksIn(fields);
+    }
+
+    private int[] fieldRanksIn(Selection selection) {
+        int[] ranks = new int[fieldCount()];
+        int count = 0;
+        for (int i = 0; i < variables.wordCount(); i++) {
+            for (long rest = variables.word(i) & fields.word(i); rest != 0; rest &= rest - 1) {
+                ranks[count++] = selection.rank(i * Long.SIZE + Long.numberOfTrailingZeros(rest));
+            }
+        }
+        return ranks;
+    }
+}
