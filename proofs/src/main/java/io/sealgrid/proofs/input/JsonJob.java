@@ -1,0 +1,135 @@
+package io.sealgrid.proofs.input;
+
+import io.sealgrid.proofs.input.JsonCursor.Fields;
+import io.sealgrid.proofs.porep.SealProof;
+import io.sealgrid.proofs.sector.MinerId;
+import io.sealgrid.proofs.sector.Randomness;
+import java.io.IOException;
+import java.util.function.Function;
+
+/** The JSON forms of a job. Their keys do not clash, so one pass reads them all, in any order. */
+final class JsonJob {
+    private static final String NOT_A_JOB =
+            "the job is neither a JSON object nor bincode, whether plain or in gzip, xz or zstd";
+
+    private final JsonCursor json;
+    private final QuoteGate gate;
+    private final Job job;
+
+    private JsonJob(JsonCursor json, QuoteGate gate, Job job) {
+        this.json = json;
+        this.gate = gate;
+        this.job = job;
+    }
+
+    static void read(Peekable content, Job job) throws IOException {
+        Peekable text = Utf8Text.of(content);
+        QuoteGate gate = new QuoteGate(text);
+        try (JsonCursor json = JsonCursor.atRoot(gate, NOT_A_JOB)) {
+            new JsonJob(json, gate, job).envelope();
+            json.requireEnd();
+        }
+    }
+
+    private void envelope() throws IOException {
+        for (Fields fields = json.fields(); fields.next(); ) {
+            switch (fields.key()) {
+                // lotus-bench and Curio, Lotus' remote Commit 2, damocles
+                case "phase1out", "commit1out", "c1out" -> payload();
+                case "task" -> request();
+                case "sector" -> sectorId();
+                case "sectornum", "sector_id" -> sectorNumber();
+                case "miner", "miner_id" -> miner();
+                case "prover_id" -> job.miner.state(source(), converted(json.bytes32(), MinerId::fromProverId));
+                case "prooftype" -> job.proof.state(source(), sealProof(json));
+                case "sectorsize" -> job.sectorBytes.state(source(), json.unsigned());
+                default -> outputField(json, fields.key());
+            }
+        }
+    }
+
+    /** damocles hands its processors {@code {id, task}}. */
+    private void request() throws IOException {
+        if (json.atObject()) {
+            envelope();
+        } else {
+            json.skip();
+        }
+    }
+
+    private void sectorId() throws IOException {
+        if (!json.atObject()) {
+            sectorNumber();
+            return;
+        }
+        for (Fields fields = json.fields(); fields.next(); ) {
+            switch (fields.key()) {
+                case "miner" -> miner();
+                case "number" -> sectorNumber();
+                default -> json.skip();
+            }
+        }
+    }
+
+    private void sectorNumber() throws IOException {
+        job.sector.state(source(), json.unsigned());
+    }
+
+    private void miner() throws IOException {
+        String text = json.atString() ? json.string() : Long.toUnsignedString(json.unsigned());
+        job.miner.state(source(), converted(text, MinerId::parse));
+    }
+
+    private void payload() throws IOException {
+        if (json.atObject()) {
+            output(json);
+            return;
+        }
+        if (!json.atString()) {
+            throw json.problem("must be base64 or an object");
+        }
+        Peekable text = Utf8Text.of(new Peekable(new Base64Body(gate)));
+        try (JsonCursor inner = JsonCursor.atRoot(text, source() + " is not the base64 of a JSON object")) {
+            output(inner);
+            inner.requireEnd();
+        }
+    }
+
+    private void output(JsonCursor from) throws IOException {
+        for (Fields fields = from.fields(); fields.next(); ) {
+            outputField(from, fields.key());
+        }
+    }
+
+    /** A field of filecoin-proofs-api's {@code SealCommitPhase1Output}. */
+    private void outputField(JsonCursor from, String key) throws IOException {
+        String source = sourceOf(from);
+        switch (key) {
+            case "registered_proof" -> job.proof.state(source, sealProof(from));
+            case "vanilla_proofs" -> JsonOpenings.read(from, job);
+            case "comm_r" -> job.commR.state(source, from.element());
+            case "comm_d" -> job.commD.state(source, from.element());
+            case "replica_id" -> job.replicaId.state(source, from.element());
+            case "seed" -> job.seed.state(source, Randomness.of(from.bytes32()));
+            case "ticket" -> job.ticket.state(source, Randomness.of(from.bytes32()));
+            default -> from.skip();
+        }
+    }
+
+    private static SealProof sealProof(JsonCursor from) throws IOException {
+        boolean named = from.atString() && !from.string().matches("[\\s0-9]+");
+        return named ? SealProof.ofName(from.string().strip()) : SealProof.ofNumber(from.unsigned());
+    }
+
+    private <T> MinerId converted(T value, Function<T, MinerId> conversion) {
+        return Place.at(source(), () -> conversion.apply(value));
+    }
+
+    private String source() {
+        return sourceOf(json);
+    }
+
+    private static String sourceOf(JsonCursor cursor) {
+        return "the file's " + cursor.pointer().substring(1);
+    }
+}

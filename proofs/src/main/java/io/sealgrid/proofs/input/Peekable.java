@@ -1,0 +1,33 @@
+package io.sealgrid.proofs.input;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A buffered stream whose next bytes can be looked at, to tell formats apart. */
+final class Peekable extends BufferedInputStream {
+    static final int ANY = -1;
+
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    Peekable(InputStream in) {
+        super(in, BUFFER_BYTES);
+    }
+
+    boolean atEnd() throws IOException {
+        return !startsWith(ANY);
+    }
+
+    /** Whether the next bytes are these; {@link #ANY} matches every byte. */
+    boolean startsWith(int... magic) throws IOException {
+        mark(magic.length);
+        byte[] next = readNBytes(magic.length);
+        reset();
+        for (int i = 0; i < magic.length; i++) {
+            if (i == next.length || (magic[i] != ANY && magic[i] != Byte.toUnsignedInt(next[i]))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
