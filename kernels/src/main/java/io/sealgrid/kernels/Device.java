@@ -1,0 +1,31 @@
+package io.sealgrid.kernels;
+
+import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** Something that can prove: one GPU, or the host's processors. */
+public interface Device extends AutoCloseable {
+    DeviceInfo info();
+
+    /**
+     * Plans the device's memory for these keys and loads what stays resident. The keys must outlive the prover.
+     *
+     * @throws DeviceException if the device is too small, with the sizes
+     */
+    Prover start(List<ProvingKey> keys, ProverOptions options);
+
+    /**
+     * The heavy step of a test setup. Each affine slot of {@code points} starts with a scalar in Montgomery form, and is
+     * replaced by that multiple of the group's generator.
+     *
+     * @param pointsDone told the size of each finished batch, from any thread
+     */
+    void exponentiate(Group group, MemorySegment points, LongConsumer pointsDone);
+
+    /** Close the device's provers first. */
+    @Override
+    void close();
+}

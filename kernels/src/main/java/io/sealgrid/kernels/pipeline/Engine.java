@@ -1,0 +1,48 @@
+package io.sealgrid.kernels.pipeline;
+
+import io.sealgrid.kernels.MemoryUse;
+import io.sealgrid.kernels.Span;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.QuerySums;
+import io.sealgrid.proofs.r1cs.Witness;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The part of a prover that depends on the device: it turns witnesses into sums of SRS points. */
+public interface Engine extends AutoCloseable {
+    /** The memory of one partition in flight. The {@link Pipeline} gives it to one thread at a time. */
+    interface Slot {
+        /** Begins a partition: gives the memory for its witness. */
+        Witness witness(ProvingKey key);
+
+        /** Does what else the host can do ahead of the device, once the witness is there. */
+        default void prepare() {}
+
+        /**
+         * Hands the partition to the device, and returns when the device is about to run out of work. All slots are
+         * started by one thread.
+         *
+         * @return waits for the result, on another thread; when it returns or throws, the slot is free
+         */
+        Supplier<Result> start();
+    }
+
+    record Result(QuerySums sums, List<Span> spans, long uploadedBytes) {}
+
+    /** At least one. */
+    List<Slot> slots();
+
+    MemoryUse memory();
+
+    /**
+     * Says that no more partitions are on their way. Until then an engine may hold back work that they could share, for
+     * fewer partitions than it has slots. A failure shows in the results.
+     */
+    default void flush() {}
+
+    /** Called first by each thread of the pipeline, to move it near the device. */
+    default void enterThread() {}
+
+    @Override
+    void close();
+}

@@ -1,0 +1,190 @@
+package io.sealgrid.kernels.pipeline;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.DeviceInfo;
+import io.sealgrid.kernels.MemoryUse;
+import io.sealgrid.kernels.PartitionProof;
+import io.sealgrid.kernels.Prover;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.Span;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.groth16.Blinding;
+import io.sealgrid.proofs.groth16.Proof;
+import io.sealgrid.proofs.groth16.ProofAssembly;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.WitnessSolver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A prover in three stages, each on its own thread: witness, device, assembly. While the device works on one partition,
+ * the next one's witness is made and the last one's proof is assembled.
+ *
+ * <p>A partition holds one of the engine's slots from its first stage to its last, which bounds the memory. Every
+ * partition passes all three stages, even after it has failed, so the last stage alone gives slots back.
+ */
+public final class Pipeline implements Prover {
+    private final Engine engine;
+    private final String device;
+    private final BlockingQueue<Engine.Slot> freeSlots;
+    private final ExecutorService witnessPool;
+    private final ExecutorService witnessStage;
+    private final ExecutorService deviceStage;
+    private final ExecutorService assemblyStage;
+
+    /** Partitions that are submitted, and have not passed the device stage. */
+    private final AtomicInteger approaching = new AtomicInteger();
+
+    private volatile boolean closing;
+
+    /** Becomes the owner of the engine. */
+    public Pipeline(Engine engine, DeviceInfo device, ProverOptions options) {
+        this.engine = engine;
+        this.device = device.id();
+        freeSlots = new ArrayBlockingQueue<>(engine.slots().size(), false, engine.slots());
+        witnessPool = threads("witness", options.witnessThreads());
+        witnessStage = threads("admit", 1);
+        deviceStage = threads("feed", 1);
+        assemblyStage = threads("assemble", 1);
+    }
+
+    @Override
+    public int depth() {
+        return engine.slots().size();
+    }
+
+    @Override
+    public MemoryUse memory() {
+        return engine.memory();
+    }
+
+    @Override
+    public synchronized CompletableFuture<PartitionProof> submit(
+            ProvingKey key, Assignment assignment, Blinding blinding) {
+        if (closing) {
+            return CompletableFuture.failedFuture(stopped());
+        }
+        Partition partition = new Partition(key, blinding);
+        approaching.incrementAndGet();
+        witnessStage.execute(() -> makeWitness(partition, assignment));
+        return partition.result;
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            if (closing) {
+                return;
+            }
+            closing = true;
+        }
+        List.of(witnessStage, witnessPool, deviceStage, assemblyStage).forEach(ExecutorService::close);
+        engine.close();
+    }
+
+    private void makeWitness(Partition partition, Assignment assignment) {
+        Engine.Slot slot = Uninterruptibles.takeUninterruptibly(freeSlots);
+        attempt(partition, () -> {
+            refuseIfClosing();
+            long start = System.nanoTime();
+            WitnessSolver.solve(partition.key.circuit(), assignment, slot.witness(partition.key), witnessPool);
+            slot.prepare();
+            partition.spans.add(Span.since(start, "witness"));
+        });
+        deviceStage.execute(() -> feed(partition, slot));
+    }
+
+    private void feed(Partition partition, Engine.Slot slot) {
+        attempt(partition, () -> {
+            refuseIfClosing();
+            partition.sums = slot.start();
+        });
+        if (approaching.decrementAndGet() == 0) {
+            engine.flush();
+        }
+        assemblyStage.execute(() -> assemble(partition, slot));
+    }
+
+    private void assemble(Partition partition, Engine.Slot slot) {
+        Supplier<Engine.Result> sums = partition.sums;
+        try {
+            if (sums != null) {
+                // Even a cancelled partition waits here, since the device is still using its slot.
+                Engine.Result result = sums.get();
+                long start = System.nanoTime();
+                Proof proof = ProofAssembly.assemble(partition.key.srs().vk(), result.sums(), partition.blinding);
+                partition.spans.addAll(result.spans());
+                partition.spans.add(Span.since(start, "assembly"));
+                partition.result.complete(
+                        new PartitionProof(proof, List.copyOf(partition.spans), result.uploadedBytes()));
+            }
+        } catch (RuntimeException | Error e) {
+            fail(partition, e);
+        } finally {
+            freeSlots.add(slot);
+        }
+    }
+
+    private void attempt(Partition partition, Runnable stage) {
+        try {
+            if (!partition.result.isDone()) {
+                stage.run();
+            }
+        } catch (RuntimeException | Error e) {
+            fail(partition, e);
+        }
+    }
+
+    private void fail(Partition partition, Throwable cause) {
+        boolean explained = cause instanceof InvalidInputException || cause instanceof DeviceException;
+        partition.result.completeExceptionally(
+                explained ? cause : new DeviceException(device + " failed: " + cause, cause));
+    }
+
+    private void refuseIfClosing() {
+        if (closing) {
+            throw stopped();
+        }
+    }
+
+    private DeviceException stopped() {
+        return new DeviceException("the prover on " + device + " has been stopped");
+    }
+
+    private ExecutorService threads(String name, int count) {
+        ThreadFactory factory = Thread.ofPlatform().daemon().name(name + "-", 0).factory();
+        return Executors.newFixedThreadPool(
+                count,
+                work -> factory.newThread(() -> {
+                    engine.enterThread();
+                    work.run();
+                }));
+    }
+
+    /** Passed from stage to stage, so only one thread uses it at a time. */
+    private static final class Partition {
+        final ProvingKey key;
+        final Blinding blinding;
+        final List<Span> spans = new ArrayList<>();
+        final CompletableFuture<PartitionProof> result = new CompletableFuture<>();
+
+        @Nullable
+        Supplier<Engine.Result> sums;
+
+        Partition(ProvingKey key, Blinding blinding) {
+            this.key = key;
+            this.blinding = blinding;
+        }
+    }
+}
