@@ -1,0 +1,53 @@
+package io.sealgrid.kernels.cpu;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/** Memory by address, as blst takes it. Nothing is checked, so the public routines check their arguments first. */
+final class RawMemory {
+    @SuppressWarnings("restricted")
+    private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    private RawMemory() {}
+
+    /** The length of a vector, which must be native and open. */
+    static long elements(MemorySegment vector, int elementBytes) {
+        checkArgument(vector.isNative() && vector.scope().isAlive(), "a vector must lie in open native memory");
+        checkArgument(vector.byteSize() % elementBytes == 0, "not a vector of %s-byte elements", elementBytes);
+        return vector.byteSize() / elementBytes;
+    }
+
+    static long get(long address) {
+        return ALL.get(JAVA_LONG_UNALIGNED, address);
+    }
+
+    static void set(long address, long value) {
+        ALL.set(JAVA_LONG_UNALIGNED, address, value);
+    }
+
+    static void copy(long to, long from, int bytes) {
+        for (int i = 0; i < bytes; i += Long.BYTES) {
+            set(to + i, get(from + i));
+        }
+    }
+
+    static boolean equal(long a, long b, int bytes) {
+        for (int i = 0; i < bytes; i += Long.BYTES) {
+            if (get(a + i) != get(b + i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean isZero(long address, int bytes) {
+        for (int i = 0; i < bytes; i += Long.BYTES) {
+            if (get(address + i) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
