@@ -2,6 +2,7 @@ package io.sealgrid.proofs.porep;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.sector.SectorSize;
 import java.util.Arrays;
 import java.util.List;
@@ -65,6 +66,10 @@ public record SealProof(Version version, SectorSize size) {
             return size.isProduction() ? 126 : 13;
         }
         return size.isProduction() ? 10 : 1;
+    }
+
+    public CircuitId circuit() {
+        return CircuitId.porep(size);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.sealgrid.proofs.porep;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.Collections;
 import java.util.List;
@@ -17,6 +18,10 @@ public record Sector(SealStatement statement, List<Assignment> partitions) {
         SealProof proof = statement.proof();
         checkArgument(partitions.size() == proof.partitions(), "%s has %s partitions", proof, proof.partitions());
         partitions = Collections.unmodifiableList(partitions);
+    }
+
+    public CircuitId circuit() {
+        return statement.proof().circuit();
     }
 
     /** Such as {@code sector 1498 of f01006 (StackedDrg8MiBV1_1)}. */

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.r1cs.Fingerprints;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.sector.Randomness;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,7 +33,8 @@ class SealStatementTest {
                 new Randomness(answer.get("seed").asText()));
 
         assertThat(IntStream.range(0, proof.partitions())
-                        .mapToObj(k -> fingerprint(statement.publicInputs(k)).toString()))
+                        .mapToObj(k ->
+                                Fingerprints.ofInputs(statement.publicInputs(k)).toString()))
                 .containsExactlyElementsOf(answer.get("input_fingerprints")
                         .valueStream()
                         .map(JsonNode::asText)
@@ -42,14 +43,5 @@ class SealStatementTest {
 
     private static Fr element(JsonNode hex) {
         return Fr.fromBytes(HexFormat.of().parseHex(hex.asText()), 0);
-    }
-
-    private static Fr fingerprint(List<Fr> inputs) {
-        Fr y = Fr.hash("y");
-        Fr sum = Fr.ZERO;
-        for (Fr input : inputs.reversed()) {
-            sum = sum.plus(input).times(y);
-        }
-        return sum.plus(Fr.ONE).times(y);
     }
 }
