@@ -84,6 +84,15 @@ public final class Point {
         }
     }
 
+    /** The uncompressed Zcash encoding, as in key files. */
+    public byte[] toUncompressed() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment encoded = arena.allocate(group.affineBytes());
+            PointCodec.encode(group, toAffine(arena), encoded);
+            return encoded.toArray(JAVA_BYTE);
+        }
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Point that && group == that.group && Arrays.equals(affineLimbs(), that.affineLimbs());

@@ -1,10 +1,16 @@
 package io.sealgrid.proofs.groth16;
 
+import io.sealgrid.proofs.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** The number of points in each section of an SRS, and where they lie in its block of memory: packed, in order. */
 public record SrsLayout(long h, long l, long a, long b) {
+    public static SrsLayout of(Circuit circuit) {
+        // The quotient's degree is at most the domain's size less two.
+        return new SrsLayout((1L << circuit.log2Domain()) - 1, circuit.aux(), circuit.aPoints(), circuit.bPoints());
+    }
+
     public long points(Section section) {
         return switch (section) {
             case H -> h;

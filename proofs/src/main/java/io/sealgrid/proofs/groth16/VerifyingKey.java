@@ -58,9 +58,9 @@ public record VerifyingKey(
 
     public byte[] toBytes() {
         ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(bytes(ic.size())));
-        List.of(alphaG1, betaG1, betaG2, gammaG2, deltaG1, deltaG2).forEach(point -> write(out, point));
+        List.of(alphaG1, betaG1, betaG2, gammaG2, deltaG1, deltaG2).forEach(point -> out.put(point.toUncompressed()));
         out.putInt(ic.size());
-        ic.forEach(point -> write(out, point));
+        ic.forEach(point -> out.put(point.toUncompressed()));
         return out.array();
     }
 
@@ -88,15 +88,5 @@ public record VerifyingKey(
             throw new InvalidInputException("section " + section + ": point " + index + " is outside the subgroup");
         }
         return point;
-    }
-
-    private static void write(ByteBuffer out, Point point) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment affine = arena.allocate(point.group().affineBytes(), Long.BYTES);
-            MemorySegment encoded = arena.allocate(affine.byteSize());
-            point.writeAffine(affine, 0);
-            PointCodec.encode(point.group(), affine, encoded);
-            out.put(encoded.toArray(JAVA_BYTE));
-        }
     }
 }

@@ -1,0 +1,164 @@
+package io.sealgrid.proofs.params;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.curve.Point;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Srs;
+import io.sealgrid.proofs.groth16.SrsLayout;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.host.HostMemory;
+import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.host.Sizes;
+import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.r1cs.Circuit;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+
+/** The two files of one circuit in a folder. Runs the checks, cheapest first, and puts the file's name to any error. */
+record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean allowTestParams) {
+    /** The largest official key, that of Window PoSt, has 2.4 MiB. */
+    private static final long MAX_VK_BYTES = 16 << 20;
+
+    private interface FileWork<T> {
+        T run() throws IOException;
+    }
+
+    Path params() {
+        return folder.resolve(official.params().name());
+    }
+
+    Path vk() {
+        return folder.resolve(official.vk().name());
+    }
+
+    VerifyingKey readVerifyingKey() {
+        return on(vk(), () -> {
+            if (sizeOf(vk()) > MAX_VK_BYTES) {
+                throw new InvalidInputException("it is too large for a verifying key");
+            }
+            byte[] bytes = Files.readAllBytes(vk());
+            if (!allowTestParams) {
+                requireOfficial(Digests.of(bytes), official.vk());
+            }
+            return VerifyingKey.fromBytes(bytes);
+        });
+    }
+
+    ProvingKey load(
+            Supplier<Circuit> compile, HostMemory memory, Digests digests, Placement placement, Progress progress) {
+        long size = on(params(), () -> sizeOf(params()));
+        VerifyingKey key = readVerifyingKey();
+        Circuit circuit = compile.get();
+        ParamsFormat format = formatOf(circuit);
+        return on(params(), () -> {
+            FileStamp stamp = FileStamp.of(params());
+            try (FileChannel file = FileChannel.open(params())) {
+                ParamsReader reader = new ParamsReader(file, format, key);
+                long bytes = format.layout().bytes();
+                memory.require(bytes, "the SRS of " + circuitName);
+                if (!allowTestParams) {
+                    String stage = "checking the digest of " + circuitName;
+                    requireOfficial(digests.of(params(), stamp, () -> progress.begin(stage, size)), official.params());
+                }
+                Srs srs = reader.load(placement, Workers.all(), progress.begin("loading " + circuitName, bytes));
+                try {
+                    stamp.requireUnchanged(params());
+                    return new ProvingKey(circuit, srs);
+                } catch (IOException | RuntimeException e) {
+                    srs.close();
+                    throw e;
+                }
+            }
+        });
+    }
+
+    void checkWritable(Circuit circuit, Point alphaG1) {
+        long free = on(folder, () -> {
+            if (!Files.isWritable(Files.createDirectories(folder))) {
+                throw new AccessDeniedException(folder.toString());
+            }
+            return Files.getFileStore(folder).getUsableSpace();
+        });
+        for (Path file : List.of(params(), vk())) {
+            if (!on(file, () -> ParamsWriter.mayReplace(file, alphaG1))) {
+                throw refusal(file, "it holds another setup's parameters; remove it, or choose another folder");
+            }
+        }
+        long needed = formatOf(circuit).fileBytes();
+        if (free < needed) {
+            throw refusal(
+                    folder, "%s is free, but the file takes %s".formatted(Sizes.format(free), Sizes.format(needed)));
+        }
+    }
+
+    void write(ProvingKey key, Progress progress) {
+        Srs srs = key.srs();
+        checkWritable(key.circuit(), srs.vk().alphaG1());
+        try {
+            ParamsWriter.write(
+                    srs,
+                    params(),
+                    vk(),
+                    Workers.all(),
+                    progress.begin("writing " + circuitName, srs.layout().bytes()));
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write " + Quoting.printable(params() + ": " + e.getMessage()), e);
+        }
+    }
+
+    private static ParamsFormat formatOf(Circuit circuit) {
+        return new ParamsFormat(circuit.inputs(), SrsLayout.of(circuit));
+    }
+
+    private static long sizeOf(Path file) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new InvalidInputException("it is not a regular file");
+        }
+        return attributes.size();
+    }
+
+    private static void requireOfficial(String digest, OfficialFiles.Entry entry) {
+        if (!digest.equals(entry.digest())) {
+            throw new InvalidInputException(
+                    "its digest is %s, not the official %s; fetch it again (CID %s), or allow test parameters (--test-params)"
+                            .formatted(digest, entry.digest(), entry.cid()));
+        }
+    }
+
+    private <T> T on(Path file, FileWork<T> work) {
+        try {
+            return work.run();
+        } catch (InvalidInputException | IOException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException("interrupted");
+            }
+            InvalidInputException named = refusal(
+                    file,
+                    switch (e) {
+                        case NoSuchFileException _ -> "it is missing";
+                        case AccessDeniedException _ -> "permission is denied";
+                        case FileAlreadyExistsException _ -> "it is not a folder";
+                        default -> String.valueOf(e.getMessage());
+                    });
+            named.initCause(e);
+            throw named;
+        }
+    }
+
+    private InvalidInputException refusal(Path file, String reason) {
+        return new InvalidInputException(
+                Quoting.printable("cannot use %s for %s: %s".formatted(file, circuitName, reason)));
+    }
+}

@@ -1,0 +1,75 @@
+package io.sealgrid.proofs.params;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.curve.Point;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Srs;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.host.HostMemory;
+import io.sealgrid.proofs.host.NotEnoughMemoryException;
+import io.sealgrid.proofs.host.Placement;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A folder with parameter files under their official names, such as Lotus's {@code FIL_PROOFS_PARAMETER_CACHE}. It
+ * holds no keys in memory: every call reads the files.
+ *
+ * <p>A file that is missing, unreadable, damaged or not official gives an {@link InvalidInputException} that names it.
+ */
+public final class ParameterFolder {
+    private final Path folder;
+    private final boolean allowTestParams;
+
+    /** With {@code allowTestParams}, no digest is checked. The chain rejects proofs made with test parameters. */
+    public ParameterFolder(Path folder, boolean allowTestParams) {
+        this.folder = folder;
+        this.allowTestParams = allowTestParams;
+    }
+
+    public Path paramsFile(CircuitId circuit) {
+        return files(circuit).params();
+    }
+
+    public Path vkFile(CircuitId circuit) {
+        return files(circuit).vk();
+    }
+
+    /** Whether the {@code .params} file is there, good or not. */
+    public boolean hasProvingKey(CircuitId circuit) {
+        return Files.exists(paramsFile(circuit));
+    }
+
+    public VerifyingKey verifyingKey(CircuitId circuit) {
+        return files(circuit).readVerifyingKey();
+    }
+
+    /**
+     * Loads the SRS, on all processors. The caller closes the key.
+     *
+     * @throws NotEnoughMemoryException before anything large is read or allocated
+     */
+    public ProvingKey provingKey(CircuitId circuit, Placement placement, Progress progress) {
+        return files(circuit)
+                .load(circuit::compile, HostMemory.ofProcess(), Digests.inUserCache(), placement, progress);
+    }
+
+    /**
+     * Tells before a long setup whether {@link #write} would refuse its result. Creates the folder.
+     *
+     * @param alphaG1 the first point of the verifying key, which tells one setup from another
+     */
+    public void checkWritable(CircuitId circuit, Point alphaG1) {
+        files(circuit).checkWritable(circuit.compile(), alphaG1);
+    }
+
+    /** Writes both files, whole or not at all. It never replaces those of another setup, such as the official ones. */
+    public void write(CircuitId circuit, Srs srs, Progress progress) {
+        files(circuit).write(new ProvingKey(circuit.compile(), srs), progress);
+    }
+
+    private KeyFiles files(CircuitId circuit) {
+        return new KeyFiles(folder, circuit.toString(), OfficialFiles.of(circuit), allowTestParams);
+    }
+}
