@@ -48,6 +48,8 @@ final class Place {
         return "the JSON is malformed in line %d: %s"
                 .formatted(
                         failure.getLocation().getLineNr(),
-                        message.replaceFirst("(?s)(: enable `| \\(not recognized| \\(for \\w+ starting).*", ""));
+                        message.replaceFirst(
+                                "(?s)(: enable `| \\(not recognized| \\(consider enabling| \\(for \\w+ starting).*",
+                                ""));
     }
 }

@@ -14,6 +14,7 @@ import org.tukaani.xz.XZInputStream;
 /** Takes off one layer of gzip, xz or zstd, if there is one. */
 final class Unpacking extends BlockStream {
     private static final int GZIP_BUFFER_BYTES = 1 << 16;
+    private static final String ZSTD_CUT_SHORT = "Truncated source";
 
     private final String format;
     private final InputStream decoder;
@@ -60,7 +61,8 @@ final class Unpacking extends BlockStream {
     }
 
     private static InvalidInputException failure(String format, IOException cause) {
-        String reason = cause instanceof EOFException ? "it is cut short" : String.valueOf(cause.getMessage());
+        String message = String.valueOf(cause.getMessage());
+        String reason = cause instanceof EOFException || message.equals(ZSTD_CUT_SHORT) ? "it is cut short" : message;
         return new InvalidInputException(
                 "the %s data cannot be decompressed: %s".formatted(format, Quoting.printable(reason)), cause);
     }
