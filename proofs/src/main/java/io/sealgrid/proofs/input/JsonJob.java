@@ -1,5 +1,8 @@
 package io.sealgrid.proofs.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.input.JsonCursor.Fields;
 import io.sealgrid.proofs.porep.SealProof;
 import io.sealgrid.proofs.sector.MinerId;
@@ -10,7 +13,8 @@ import java.util.function.Function;
 /** The JSON forms of a job. Their keys do not clash, so one pass reads them all, in any order. */
 final class JsonJob {
     private static final String NOT_A_JOB =
-            "the job is neither a JSON object nor bincode, whether plain or in gzip, xz or zstd";
+            "the job is neither a JSON object nor bincode, whether plain or in gzip, xz or zstd: it begins with ";
+    private static final int SHOWN_BYTES = 16;
 
     private final JsonCursor json;
     private final QuoteGate gate;
@@ -24,8 +28,9 @@ final class JsonJob {
 
     static void read(Peekable content, Job job) throws IOException {
         Peekable text = Utf8Text.of(content);
+        String start = Quoting.quote(new String(text.peek(SHOWN_BYTES), UTF_8));
         QuoteGate gate = new QuoteGate(text);
-        try (JsonCursor json = JsonCursor.atRoot(gate, NOT_A_JOB)) {
+        try (JsonCursor json = JsonCursor.atRoot(gate, NOT_A_JOB + start)) {
             new JsonJob(json, gate, job).envelope();
             json.requireEnd();
         }

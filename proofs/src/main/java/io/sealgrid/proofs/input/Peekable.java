@@ -14,15 +14,21 @@ final class Peekable extends BufferedInputStream {
         super(in, BUFFER_BYTES);
     }
 
+    /** The next bytes, or as many as are left. */
+    byte[] peek(int count) throws IOException {
+        mark(count);
+        byte[] next = readNBytes(count);
+        reset();
+        return next;
+    }
+
     boolean atEnd() throws IOException {
         return !startsWith(ANY);
     }
 
     /** Whether the next bytes are these; {@link #ANY} matches every byte. */
     boolean startsWith(int... magic) throws IOException {
-        mark(magic.length);
-        byte[] next = readNBytes(magic.length);
-        reset();
+        byte[] next = peek(magic.length);
         for (int i = 0; i < magic.length; i++) {
             if (i == next.length || (magic[i] != ANY && magic[i] != Byte.toUnsignedInt(next[i]))) {
                 return false;

@@ -93,6 +93,7 @@ class BadFileTest {
             ''                 | the job is empty
             '  '               | neither a JSON object nor bincode
             <html>404</html>   | neither a JSON object nor bincode
+            // sector 1        | it begins with "// sector 1"
             [{}]               | neither a JSON object nor bincode
             {}                 | this is not the output of Commit Phase 1
             {"Phase1Out":null} | this is not the output of Commit Phase 1
