@@ -59,12 +59,7 @@ public final class Ntt implements AutoCloseable {
     public void inverse(MemorySegment vector) {
         reverseBits(vector);
         join(vector, CYCLIC);
-        Fr scale = Fr.of(size).inverse();
-        workers.forRanges(size, TASK, (from, to) -> {
-            for (long i = from; i < to; i++) {
-                Fr.read(vector, i).times(scale).write(vector, i);
-            }
-        });
+        scale(vector, Fr.of(size).inverse());
     }
 
     /**
@@ -90,9 +85,11 @@ public final class Ntt implements AutoCloseable {
         // Each join has left a factor n: one in C, three in N.
         Fr scaleC = Fr.of(2 * size).inverse();
         Fr scaleN = scaleC.times(Fr.of(size).pow(2).inverse());
+        scale(c, scaleC);
+        scale(a, scaleN);
         workers.forRanges(size, TASK, (from, to) -> {
-            for (long i = from; i < to; i++) {
-                Fr.read(c, i).times(scaleC).minus(Fr.read(a, i).times(scaleN)).write(a, i);
+            for (long at = from * Fr.BYTES; at < to * Fr.BYTES; at += Fr.BYTES) {
+                subtract(a.address() + at, c.address() + at, a.address() + at);
             }
         });
     }
@@ -182,15 +179,26 @@ public final class Ntt implements AutoCloseable {
         }
     }
 
+    private void scale(MemorySegment vector, Fr factor) {
+        long first = addressOf(vector);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment stored = arena.allocate(Fr.BYTES, Fr.BYTES);
+            factor.write(stored, 0);
+            workers.forRanges(size, TASK, (from, to) -> {
+                for (long element = first + from * Fr.BYTES; element < first + to * Fr.BYTES; element += Fr.BYTES) {
+                    multiply(element, element, stored.address());
+                }
+            });
+        }
+    }
+
     private void reverseBits(MemorySegment vector) {
-        addressOf(vector);
+        long first = addressOf(vector);
         workers.forRanges(size, TASK, (from, to) -> {
             for (long i = from; i < to; i++) {
                 long reversed = Long.reverse(i) >>> (Long.SIZE - log2Size);
                 if (i < reversed) {
-                    Fr element = Fr.read(vector, i);
-                    Fr.read(vector, reversed).write(vector, i);
-                    element.write(vector, reversed);
+                    RawMemory.swap(first + i * Fr.BYTES, first + reversed * Fr.BYTES, Fr.BYTES);
                 }
             }
         });

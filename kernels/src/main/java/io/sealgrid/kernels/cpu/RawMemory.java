@@ -33,6 +33,14 @@ final class RawMemory {
         }
     }
 
+    static void swap(long a, long b, int bytes) {
+        for (int i = 0; i < bytes; i += Long.BYTES) {
+            long word = get(a + i);
+            set(a + i, get(b + i));
+            set(b + i, word);
+        }
+    }
+
     static boolean equal(long a, long b, int bytes) {
         for (int i = 0; i < bytes; i += Long.BYTES) {
             if (get(a + i) != get(b + i)) {

@@ -63,22 +63,29 @@ final class RunSums {
         count = 0;
     }
 
-    /** Copies in a loop of its own, where the cache misses overlap. */
     private void gather() {
         int pointBytes = 2 * coordinateBytes;
-        for (int i = 0; i < count; i++) {
-            RawMemory.copy(copies + (long) i * pointBytes, points[i], pointBytes);
-        }
+        prefetch(pointBytes);
         int kept = 0;
         for (int i = 0; i < count; i++) {
             long copy = copies + (long) i * pointBytes;
-            if (!RawMemory.isZero(copy, pointBytes)) {
+            if (!RawMemory.isZero(points[i], pointBytes)) {
+                RawMemory.copy(copy, points[i], pointBytes);
                 field.negateIf(copy + coordinateBytes, copy + coordinateBytes, negated[i]);
                 keys[kept] = keys[i];
                 points[kept++] = copy;
             }
         }
         count = kept;
+    }
+
+    /** Java has no prefetch instruction, but the cache misses of a loop that only loads overlap just as well. */
+    private void prefetch(int pointBytes) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += RawMemory.get(points[i]) + RawMemory.get(points[i] + pointBytes - Long.BYTES);
+        }
+        RawMemory.set(copies, sum); // Keeps the JIT from dropping the loads.
     }
 
     private void addNeighbours() {
