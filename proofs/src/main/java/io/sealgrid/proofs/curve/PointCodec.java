@@ -1,15 +1,19 @@
 package io.sealgrid.proofs.curve;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.sealgrid.proofs.InvalidInputException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.nio.ByteOrder;
 
 /**
  * Converts vectors of points between the uncompressed Zcash encoding of key files and the affine form in memory. Both
@@ -20,6 +24,9 @@ public final class PointCodec {
     private static final int IDENTITY_FLAG = 0x40;
     private static final int BAD_ENCODING = 1;
     private static final int NOT_ON_CURVE = 2;
+    private static final int FP_BYTES = 48;
+    private static final long MODULUS_TOP_LIMB = 0x1a0111ea397fe69aL;
+    private static final ValueLayout.OfLong BIG_ENDIAN = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
 
     private PointCodec() {}
 
@@ -34,6 +41,9 @@ public final class PointCodec {
         checkVectors(group, encoded, points);
         int size = group.affineBytes();
         for (long at = 0; at < encoded.byteSize(); at += size) {
+            if (decodeUsual(group, encoded, points, at)) {
+                continue;
+            }
             int flags = encoded.get(JAVA_BYTE, at);
             int status = (flags & COMPRESSED_FLAG) != 0
                     ? BAD_ENCODING
@@ -59,6 +69,34 @@ public final class PointCodec {
             case NOT_ON_CURVE -> "is not on the curve";
             default -> "is outside the subgroup";
         };
+    }
+
+    /**
+     * Decodes a point that is plainly good, and leaves the rest to blst's own decoder, which is slower because it goes
+     * byte by byte. A small top limb rules out flags as well as numbers past the modulus.
+     */
+    private static boolean decodeUsual(Group group, MemorySegment encoded, MemorySegment points, long at) {
+        // In G2 the file has the imaginary part of each coordinate first.
+        int swap = group.coordinateBytes() / FP_BYTES - 1;
+        try {
+            for (int number = 0; number < group.affineBytes() / FP_BYTES; number++) {
+                long from = at + (long) (number ^ swap) * FP_BYTES;
+                long to = at + (long) number * FP_BYTES;
+                long top = encoded.get(BIG_ENDIAN, from);
+                if (top <= 0 || top >= MODULUS_TOP_LIMB) {
+                    return false;
+                }
+                for (int i = 0; i < FP_BYTES; i += Long.BYTES) {
+                    points.set(JAVA_LONG_UNALIGNED, to + i, encoded.get(BIG_ENDIAN, from + FP_BYTES - Long.BYTES - i));
+                }
+                Handles.TO_MONTGOMERY.invokeExact(points.address() + to, points.address() + to);
+            }
+            return group == Group.G1
+                    ? (boolean) Handles.ON_CURVE_G1.invokeExact(points.address() + at)
+                    : (boolean) Handles.ON_CURVE_G2.invokeExact(points.address() + at);
+        } catch (Throwable t) {
+            throw Blst.failure(t);
+        }
     }
 
     private static void checkVectors(Group group, MemorySegment from, MemorySegment to) {
@@ -95,6 +133,16 @@ public final class PointCodec {
         static final MethodHandle DESERIALIZE_G2 = deserializer(Group.G2);
         static final MethodHandle SERIALIZE_G1 = Blst.shortProcedure("blst_p1_affine_serialize", 2);
         static final MethodHandle SERIALIZE_G2 = Blst.shortProcedure("blst_p2_affine_serialize", 2);
+        static final MethodHandle TO_MONTGOMERY = Blst.shortProcedure("blst_fp_to", 2);
+        static final MethodHandle ON_CURVE_G1 = curveTest(Group.G1);
+        static final MethodHandle ON_CURVE_G2 = curveTest(Group.G2);
+
+        private static MethodHandle curveTest(Group group) {
+            return Blst.link(
+                    group.symbol("_affine_on_curve"),
+                    FunctionDescriptor.of(JAVA_BOOLEAN, JAVA_LONG),
+                    Linker.Option.critical(false));
+        }
 
         private static MethodHandle deserializer(Group group) {
             return Blst.link(

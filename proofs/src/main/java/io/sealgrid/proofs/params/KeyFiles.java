@@ -34,6 +34,10 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
         T run() throws IOException;
     }
 
+    private interface ParamsWork<T> {
+        T run(ParamsReader reader, Circuit circuit, FileStamp stamp) throws IOException;
+    }
+
     Path params() {
         return folder.resolve(official.params().name());
     }
@@ -55,30 +59,27 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
         });
     }
 
+    void checkQuickly(Supplier<Circuit> compile) {
+        withParams(compile, (reader, _, _) -> reader);
+    }
+
     ProvingKey load(
             Supplier<Circuit> compile, HostMemory memory, Digests digests, Placement placement, Progress progress) {
-        long size = on(params(), () -> sizeOf(params()));
-        VerifyingKey key = readVerifyingKey();
-        Circuit circuit = compile.get();
-        ParamsFormat format = formatOf(circuit);
-        return on(params(), () -> {
-            FileStamp stamp = FileStamp.of(params());
-            try (FileChannel file = FileChannel.open(params())) {
-                ParamsReader reader = new ParamsReader(file, format, key);
-                long bytes = format.layout().bytes();
-                memory.require(bytes, "the SRS of " + circuitName);
-                if (!allowTestParams) {
-                    String stage = "checking the digest of " + circuitName;
-                    requireOfficial(digests.of(params(), stamp, () -> progress.begin(stage, size)), official.params());
-                }
-                Srs srs = reader.load(placement, Workers.all(), progress.begin("loading " + circuitName, bytes));
-                try {
-                    stamp.requireUnchanged(params());
-                    return new ProvingKey(circuit, srs);
-                } catch (IOException | RuntimeException e) {
-                    srs.close();
-                    throw e;
-                }
+        return withParams(compile, (reader, circuit, stamp) -> {
+            long bytes = SrsLayout.of(circuit).bytes();
+            memory.require(bytes, "the SRS of " + circuitName);
+            if (!allowTestParams) {
+                String stage = "checking the digest of " + circuitName;
+                requireOfficial(
+                        digests.of(params(), stamp, () -> progress.begin(stage, stamp.size())), official.params());
+            }
+            Srs srs = reader.load(placement, Workers.all(), progress.begin("loading " + circuitName, bytes));
+            try {
+                stamp.requireUnchanged(params());
+                return new ProvingKey(circuit, srs);
+            } catch (IOException | RuntimeException e) {
+                srs.close();
+                throw e;
             }
         });
     }
@@ -95,7 +96,7 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
                 throw refusal(file, "it holds another setup's parameters; remove it, or choose another folder");
             }
         }
-        long needed = formatOf(circuit).fileBytes();
+        long needed = ParamsFormat.of(circuit).fileBytes();
         if (free < needed) {
             throw refusal(
                     folder, "%s is free, but the file takes %s".formatted(Sizes.format(free), Sizes.format(needed)));
@@ -117,8 +118,17 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
         }
     }
 
-    private static ParamsFormat formatOf(Circuit circuit) {
-        return new ParamsFormat(circuit.inputs(), SrsLayout.of(circuit));
+    /** Compiling takes seconds, so it waits until both files are known to be there. */
+    private <T> T withParams(Supplier<Circuit> compile, ParamsWork<T> work) {
+        on(params(), () -> sizeOf(params()));
+        VerifyingKey key = readVerifyingKey();
+        Circuit circuit = compile.get();
+        return on(params(), () -> {
+            FileStamp stamp = FileStamp.of(params());
+            try (FileChannel file = FileChannel.open(params())) {
+                return work.run(new ParamsReader(file, ParamsFormat.of(circuit), key), circuit, stamp);
+            }
+        });
     }
 
     private static long sizeOf(Path file) throws IOException {

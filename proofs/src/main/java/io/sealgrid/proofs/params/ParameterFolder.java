@@ -9,6 +9,7 @@ import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.NotEnoughMemoryException;
 import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.r1cs.Circuit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -28,6 +29,11 @@ public final class ParameterFolder {
         this.allowTestParams = allowTestParams;
     }
 
+    /** The size of a circuit's {@code .params} file. */
+    public static long paramsBytes(Circuit circuit) {
+        return ParamsFormat.of(circuit).fileBytes();
+    }
+
     public Path paramsFile(CircuitId circuit) {
         return files(circuit).params();
     }
@@ -39,6 +45,11 @@ public final class ParameterFolder {
     /** Whether the {@code .params} file is there, good or not. */
     public boolean hasProvingKey(CircuitId circuit) {
         return Files.exists(paramsFile(circuit));
+    }
+
+    /** Makes the checks of {@link #provingKey} that take no time: all but the digest and the points of the SRS. */
+    public void requireProvingKey(CircuitId circuit) {
+        files(circuit).checkQuickly(circuit::compile);
     }
 
     public VerifyingKey verifyingKey(CircuitId circuit) {

@@ -4,6 +4,7 @@ import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.r1cs.Circuit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -26,6 +27,10 @@ record ParamsFormat(int inputs, SrsLayout layout) {
     interface Transfer {
         void run(Section section, long firstIndex, MemorySegment points, MemorySegment buffer, long position)
                 throws IOException;
+    }
+
+    static ParamsFormat of(Circuit circuit) {
+        return new ParamsFormat(circuit.inputs(), SrsLayout.of(circuit));
     }
 
     long countPosition(Section section) {

@@ -1,0 +1,82 @@
+package io.sealgrid.proofs.params;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.groth16.TestKey;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import io.sealgrid.proofs.testing.SharedFiles;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ParameterFolderTest {
+    private static final CircuitId SMALL = CircuitId.parse("porep-2KiB");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theTableIsThatOfFilecoinsParametersJson() {
+        JsonNode official = SharedFiles.json("public-data/parameters.json");
+        for (CircuitId circuit : CircuitId.all()) {
+            OfficialFiles files = OfficialFiles.of(circuit);
+            for (OfficialFiles.Entry entry : List.of(files.params(), files.vk())) {
+                JsonNode facts = official.required(entry.name());
+                assertThat(entry.cid()).isEqualTo(facts.required("cid").asText());
+                assertThat(entry.digest()).isEqualTo(facts.required("digest").asText());
+                assertThat(circuit.size().bytes())
+                        .isEqualTo(facts.required("sector_size").asLong());
+            }
+        }
+    }
+
+    @Test
+    void findsEachCircuitsKeyUnderTheReferencesName() {
+        for (CircuitId circuit : CircuitId.all()) {
+            Path file = ReferenceFiles.writeVerifyingKey(circuit.toString(), folder);
+            VerifyingKey key = new ParameterFolder(folder, true).verifyingKey(circuit);
+            assertThat(file).hasBinaryContent(key.toBytes());
+            assertThat(key.gammaG2())
+                    .isEqualTo(
+                            Group.G2.generator().times(TestKey.fromLabel("test").gamma()));
+        }
+    }
+
+    @Test
+    void knowsTheSizeOfAParamsFile() {
+        assertThat(ParameterFolder.paramsBytes(SMALL.compile()))
+                .isEqualTo(ReferenceFiles.circuitAnswer("porep-2KiB")
+                        .required("params_bytes")
+                        .asLong());
+    }
+
+    @Test
+    void refusesATestKeyUnlessAllowed() {
+        Path file = ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
+        assertThatThrownBy(() -> new ParameterFolder(folder, false).verifyingKey(SMALL))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll(
+                        file.toString(), OfficialFiles.of(SMALL).vk().digest(), "--test-params");
+    }
+
+    @Test
+    void namesAMissingFile() {
+        ParameterFolder empty = new ParameterFolder(folder.resolve("absent"), true);
+        assertThat(empty.hasProvingKey(SMALL)).isFalse();
+        assertThatThrownBy(() -> empty.verifyingKey(SMALL))
+                .hasMessageContainingAll(empty.vkFile(SMALL).toString(), "missing");
+        assertThatThrownBy(() -> empty.requireProvingKey(SMALL))
+                .hasMessageContainingAll(empty.paramsFile(SMALL).toString(), "missing");
+        assertThatThrownBy(() -> empty.provingKey(SMALL, Placement.FIRST_TOUCH, Progress.NONE))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll(empty.paramsFile(SMALL).toString(), "missing");
+    }
+}
