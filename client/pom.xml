@@ -12,6 +12,10 @@
   <artifactId>sealgrid-client</artifactId>
   <description>The Java API: splits a sector, routes its partitions, joins and verifies the proofs</description>
 
+  <properties>
+    <argLine>@../cluster-config/jvm.options</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sealgrid</groupId>
@@ -21,5 +25,44 @@
       <groupId>org.apache.ignite</groupId>
       <artifactId>ignite-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <!-- Ignite finds these two by name, to read the XML and to log. -->
+    <dependency>
+      <groupId>org.apache.ignite</groupId>
+      <artifactId>ignite-spring</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <!-- Spring brings the same classes, and its own log through SLF4J. -->
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.ignite</groupId>
+      <artifactId>ignite-slf4j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../cluster-config</directory>
+        <includes>
+          <include>sealgrid.xml</include>
+        </includes>
+        <targetPath>io/sealgrid/client/cluster</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,0 +1,191 @@
+package io.sealgrid.client;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.HostAndPort;
+import io.sealgrid.client.cluster.ClusterException;
+import io.sealgrid.client.cluster.ClusterSettings;
+import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.messages.Advert;
+import io.sealgrid.client.routing.Router;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.params.ParameterFolder;
+import io.sealgrid.proofs.porep.Sector;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to a farm. It splits sectors into partitions, has the farm's devices prove them, verifies each against
+ * public inputs that it derives itself, and joins them in order. It is thread-safe; one is enough for an application.
+ *
+ * {@snippet :
+ * try (ProofClient client = ProofClient.builder(params).cluster("127.0.0.1:47500").connect()) {
+ *     byte[] proof = client.submit(SectorReader.read(c1File)).join().bytes();
+ * }
+ * }
+ */
+public final class ProofClient implements AutoCloseable {
+    private final ParameterFolder folder;
+    private final Member member;
+    private final Router router;
+    private final Map<CircuitId, Submission.Key> keys = new ConcurrentHashMap<>();
+    private final Map<Long, CompletableFuture<SectorProof>> unfinished = new ConcurrentHashMap<>();
+    private long submissions;
+    private boolean closed;
+
+    private ProofClient(ParameterFolder folder, Member member) {
+        this.folder = folder;
+        this.member = member;
+        this.router = new Router(member.ignite());
+    }
+
+    /**
+     * Starts to describe a connection.
+     *
+     * @param params the folder with the {@code .vk} file of each circuit in use, under its official name
+     * @return a builder for a farm on this host with the official parameters
+     */
+    public static Builder builder(Path params) {
+        return new Builder(params);
+    }
+
+    /**
+     * Proves a sector with the {@linkplain SubmitOptions#defaults default options}.
+     *
+     * @param sector a sector, as {@link io.sealgrid.proofs.input.SectorReader} reads it
+     * @return the same as {@link #submit(Sector, SubmitOptions)}
+     */
+    public CompletableFuture<SectorProof> submit(Sector sector) {
+        return submit(sector, SubmitOptions.defaults());
+    }
+
+    /**
+     * Starts to prove a sector, and returns at once. Sectors get devices in the order of their submission.
+     *
+     * @param sector a sector, as {@link io.sealgrid.proofs.input.SectorReader} reads it
+     * @param options what else is asked for this sector
+     * @return the verified proof. It fails with an {@link InvalidInputException} if the sector or the {@code .vk} file
+     *     is at fault, and else with a {@link FarmException}. Cancelling it drops every partition that has not yet
+     *     reached a device.
+     * @throws IllegalStateException if this client is closed
+     */
+    public synchronized CompletableFuture<SectorProof> submit(Sector sector, SubmitOptions options) {
+        checkState(!closed, "the client is closed");
+        long number = submissions++;
+        CircuitId circuit = sector.circuit();
+        CompletableFuture<SectorProof> proof =
+                new Submission(number, sector, options.listener(), router).start(() -> key(circuit));
+        unfinished.put(number, proof);
+        var _ = proof.whenComplete((_, _) -> unfinished.remove(number));
+        return proof;
+    }
+
+    /** Cancels the sectors that are not finished, and leaves the farm. Closing again does nothing. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+        }
+        unfinished.values().forEach(proof -> proof.cancel(false));
+        member.close();
+    }
+
+    private Submission.Key key(CircuitId circuit) {
+        return keys.computeIfAbsent(circuit, _ -> {
+            VerifyingKey key = folder.verifyingKey(circuit);
+            return new Submission.Key(Advert.Key.of(circuit.toString(), key), new Verifier(key));
+        });
+    }
+
+    /** Describes a connection. Not thread-safe. */
+    public static final class Builder {
+        private final Path params;
+        private boolean testParams;
+        private List<HostAndPort> cluster = List.of();
+        private @Nullable Path config;
+        private @Nullable String instanceName;
+
+        private Builder(Path params) {
+            this.params = requireNonNull(params);
+        }
+
+        /**
+         * Says where the farm is. Any one node that answers will do. The default is in the configuration: this host.
+         *
+         * @param addresses the {@code HOST:PORT} of some of its nodes; the port is 47500 if left out
+         * @return this builder
+         * @throws InvalidInputException if one of them is not an address
+         */
+        public Builder cluster(String... addresses) {
+            cluster = Arrays.stream(addresses).map(ClusterSettings::address).toList();
+            return this;
+        }
+
+        /**
+         * Allows keys other than the official ones. The chain rejects proofs made with them.
+         *
+         * @param allow whether to accept a {@code .vk} without the official digest
+         * @return this builder
+         */
+        public Builder testParams(boolean allow) {
+            testParams = allow;
+            return this;
+        }
+
+        /**
+         * Replaces the bundled Ignite settings.
+         *
+         * @param xml an edited copy of {@code cluster-config/sealgrid.xml}, usually that of the nodes
+         * @return this builder
+         */
+        public Builder config(Path xml) {
+            config = requireNonNull(xml);
+            return this;
+        }
+
+        /**
+         * Works through a member of the farm that already runs in this JVM, instead of joining. The addresses and the
+         * configuration are then not used, and closing the client leaves that member running.
+         *
+         * @param igniteInstanceName the member's name in Ignite
+         * @return this builder
+         */
+        public Builder attachTo(String igniteInstanceName) {
+            instanceName = requireNonNull(igniteInstanceName);
+            return this;
+        }
+
+        /**
+         * Joins the farm, which takes a few seconds.
+         *
+         * @return the client, which the caller must close
+         * @throws FarmException if no node answers, or the farm does not let the client in
+         * @throws InvalidInputException if the configuration cannot be loaded
+         */
+        public ProofClient connect() {
+            ParameterFolder folder = new ParameterFolder(params, testParams);
+            try {
+                return new ProofClient(
+                        folder,
+                        instanceName != null
+                                ? Member.attach(instanceName)
+                                : Member.client(new ClusterSettings(Optional.ofNullable(config), cluster)));
+            } catch (ClusterException failure) {
+                throw FarmException.of(failure);
+            }
+        }
+    }
+}

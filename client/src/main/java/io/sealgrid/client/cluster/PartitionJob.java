@@ -1,0 +1,81 @@
+package io.sealgrid.client.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sealgrid.client.messages.Reply;
+import io.sealgrid.client.messages.Request;
+import io.sealgrid.client.messages.VersionException;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ignite.Ignite;
+import org.apache.ignite.compute.ComputeJob;
+import org.apache.ignite.compute.ComputeJobContext;
+import org.apache.ignite.resources.IgniteInstanceResource;
+import org.apache.ignite.resources.JobContextResource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands one request to the node's service. Ignite calls {@link #execute} twice: the first call starts the work and
+ * suspends the job, so that it holds no thread while it waits, and the second returns the encoded reply.
+ */
+final class PartitionJob implements ComputeJob {
+    private static final long serialVersionUID = 1L;
+
+    private final byte[] request;
+
+    @IgniteInstanceResource
+    private transient @Nullable Ignite node;
+
+    @JobContextResource
+    private transient @Nullable ComputeJobContext context;
+
+    private transient volatile @Nullable CompletableFuture<Reply> work;
+    private transient volatile boolean cancelled;
+
+    PartitionJob(byte[] request) {
+        this.request = request;
+    }
+
+    @Override
+    public @Nullable Object execute() {
+        CompletableFuture<Reply> finished = work;
+        if (finished != null) {
+            return (finished.isCancelled() ? unavailable("is stopping") : finished.join()).encode();
+        }
+        CompletableFuture<Reply> started = start();
+        work = started;
+        if (cancelled) {
+            started.cancel(false);
+        }
+        ComputeJobContext job = requireNonNull(context);
+        job.holdcc();
+        // Resuming sends the reply, which is no work for a thread of the prover.
+        var _ = started.whenComplete((_, _) -> Thread.startVirtualThread(job::callcc));
+        return null;
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        CompletableFuture<Reply> started = work;
+        if (started != null) {
+            started.cancel(false);
+        }
+    }
+
+    private CompletableFuture<Reply> start() {
+        PartitionService service = PartitionService.on(requireNonNull(node));
+        if (service == null) {
+            return CompletableFuture.completedFuture(unavailable("is not ready yet"));
+        }
+        try {
+            return service.prove(Request.decode(request));
+        } catch (VersionException foreign) {
+            return CompletableFuture.completedFuture(
+                    new Reply.Refused(Reply.Cause.FAULT, "the client " + foreign.getMessage()));
+        }
+    }
+
+    private static Reply unavailable(String state) {
+        return new Reply.Refused(Reply.Cause.UNAVAILABLE, "the node " + state);
+    }
+}

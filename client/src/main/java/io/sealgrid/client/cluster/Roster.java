@@ -1,0 +1,46 @@
+package io.sealgrid.client.cluster;
+
+import io.sealgrid.client.messages.Advert;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The farm at one moment.
+ *
+ * @param pairs the devices that take work, in the order in which their nodes joined
+ * @param absences why each of the other nodes takes none
+ */
+public record Roster(List<Pair> pairs, List<String> absences) {
+    /** The pairs whose proofs will fit the key. */
+    public List<Pair> serving(Advert.Key key) {
+        return pairs.stream().filter(pair -> pair.device().keys().contains(key)).toList();
+    }
+
+    /** Names each node that has the circuit, but with another key. */
+    public List<String> withAnotherKey(Advert.Key key) {
+        return pairs.stream()
+                .filter(pair -> circuits(pair).contains(key.circuit())
+                        && !pair.device().keys().contains(key))
+                .map(pair -> "node %s has a key for %s that differs from this client's .vk"
+                        .formatted(pair.nodeName(), key.circuit()))
+                .distinct()
+                .toList();
+    }
+
+    /** Says, node by node, why none serves the key. */
+    public String whyNoneServes(Advert.Key key) {
+        List<String> reasons = new ArrayList<>(withAnotherKey(key));
+        pairs.stream()
+                .filter(pair -> !circuits(pair).contains(key.circuit()))
+                .map(pair -> "node %s serves only %s".formatted(pair.nodeName(), String.join(", ", circuits(pair))))
+                .distinct()
+                .forEach(reasons::add);
+        reasons.addAll(absences);
+        return "no node serves %s: %s"
+                .formatted(key.circuit(), reasons.isEmpty() ? "the farm has no nodes" : String.join("; ", reasons));
+    }
+
+    private static List<String> circuits(Pair pair) {
+        return pair.device().keys().stream().map(Advert.Key::circuit).toList();
+    }
+}
