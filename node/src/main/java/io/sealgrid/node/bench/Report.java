@@ -1,0 +1,131 @@
+package io.sealgrid.node.bench;
+
+import static io.sealgrid.node.bench.Measurements.fileToProofSeconds;
+import static io.sealgrid.node.bench.Measurements.seconds;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.FormatMethod;
+import io.sealgrid.node.output.Json;
+import io.sealgrid.node.server.Node;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A benchmark's results, for people, for programs and for Perfetto. */
+public final class Report {
+    private final Measurements seen;
+
+    Report(Measurements seen) {
+        this.seen = seen;
+    }
+
+    public String lastProofHex() {
+        return seen.sustained().getLast().proof().hex();
+    }
+
+    /** Chrome trace JSON of every sector, the warm-up included. */
+    public String trace() {
+        return Trace.of(seen.allRuns()).toJson();
+    }
+
+    public String json() {
+        return Json.pretty(ImmutableMap.<String, Object>builder()
+                .put("circuit", seen.circuit())
+                .put("devices", seen.devices().stream().map(Report::json).toList())
+                .put("cpus", Runtime.getRuntime().availableProcessors())
+                .put("partitions", seen.alone().proof().partitions().size())
+                .put("start_to_ready_seconds", round(seconds(seen.startToReady().toNanos())))
+                .put("warm_up_seconds", round(fileToProofSeconds(seen.warmUp())))
+                .put("alone_seconds", round(fileToProofSeconds(seen.alone())))
+                .put("sustained_seconds", round(seen.sustainedSeconds()))
+                .put("cpu_seconds", round(seen.cpuSecondsPerSector()))
+                .put("uploaded_gib", gib(seen.uploadedBytesPerSector()))
+                .put("peak_rss_gib", gib((double) seen.peakRssBytes()))
+                .put("peak_vram_gib", gib((double) seen.peakVramBytes()))
+                .put("parse_seconds", round(seen.parseSeconds()))
+                .put("verify_partition_ms", round(1e3 * seen.verifySeconds()))
+                .put("stages", seen.stages().stream().map(Report::json).toList())
+                .put("sectors", seen.finishes().stream().map(Report::json).toList())
+                .buildOrThrow());
+    }
+
+    public String text() {
+        StringBuilder out = new StringBuilder();
+        line(
+                out,
+                "%s on %d CPUs; every proof was verified and differs from the others",
+                seen.circuit(),
+                Runtime.getRuntime().availableProcessors());
+        for (Node.DeviceStatus device : seen.devices()) {
+            line(out, "device %s: %s", device.info().id(), device.info().name());
+        }
+        line(out, "%nstart to ready  %9.3f s", seconds(seen.startToReady().toNanos()));
+        line(out, "warm-up sector  %9.3f s", fileToProofSeconds(seen.warmUp()));
+        line(out, "alone           %9.3f s from file to verified proof", fileToProofSeconds(seen.alone()));
+        line(
+                out,
+                "sustained       %9.3f s a sector, over %d",
+                seen.sustainedSeconds(),
+                seen.sustained().size());
+        line(out, "host CPU        %9.3f core-seconds a sector", seen.cpuSecondsPerSector());
+        line(out, "uploaded        %9.3f GiB a sector", gib(seen.uploadedBytesPerSector()));
+        line(out, "peak RSS        %9.3f GiB", gib((double) seen.peakRssBytes()));
+        line(out, "peak VRAM       %9.3f GiB", gib((double) seen.peakVramBytes()));
+        line(out, "parse           %9.3f s a sector", seen.parseSeconds());
+        line(out, "verify          %9.3f ms a partition", 1e3 * seen.verifySeconds());
+        line(out, "%n%-7s %-24s %6s %15s %10s", "lane", "stage (medians)", "spans", "ms a partition", "ms a span");
+        for (StageTime stage : seen.stages()) {
+            line(
+                    out,
+                    "%-7s %-24s %6.0f %15.2f %10.2f",
+                    stage.lane(),
+                    stage.stage(),
+                    stage.spans(),
+                    stage.partitionMillis(),
+                    stage.spanMillis());
+        }
+        line(out, "%n%6s %9s %9s", "sector", "seconds", "RSS GiB");
+        List<Measurements.Finish> finishes = seen.finishes();
+        for (int i = 0; i < finishes.size(); i++) {
+            Measurements.Finish finish = finishes.get(i);
+            line(out, "%6d %9.3f %9.3f", i + 1, finish.seconds(), gib((double) finish.rssBytes()));
+        }
+        return out.toString().stripTrailing();
+    }
+
+    private static Map<String, Object> json(Node.DeviceStatus device) {
+        return ImmutableMap.of(
+                "id", device.info().id(),
+                "name", device.info().name(),
+                "depth", device.depth(),
+                "used_gib", gib((double) device.memory().deviceBytes()),
+                "resident_srs_gib", gib((double) device.memory().residentSrsBytes()),
+                "streamed_srs_gib", gib((double) device.memory().streamedSrsBytes()));
+    }
+
+    private static Map<String, Object> json(StageTime stage) {
+        return ImmutableMap.of(
+                "lane", stage.lane(),
+                "stage", stage.stage(),
+                "spans", stage.spans(),
+                "partition_ms", round(stage.partitionMillis()),
+                "span_ms", round(stage.spanMillis()));
+    }
+
+    private static Map<String, Object> json(Measurements.Finish finish) {
+        return ImmutableMap.of("seconds", round(finish.seconds()), "rss_gib", gib((double) finish.rssBytes()));
+    }
+
+    @FormatMethod
+    private static void line(StringBuilder out, String format, Object... values) {
+        out.append(String.format(Locale.ROOT, format, values)).append('\n');
+    }
+
+    private static double gib(double bytes) {
+        return round(bytes / (1L << 30));
+    }
+
+    private static double round(double value) {
+        return Math.rint(value * 1e3) / 1e3;
+    }
+}

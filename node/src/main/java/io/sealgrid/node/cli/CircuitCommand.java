@@ -1,0 +1,61 @@
+package io.sealgrid.node.cli;
+
+import com.google.common.collect.ImmutableSortedMap;
+import io.sealgrid.node.output.Json;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.groth16.SrsLayout;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.params.OfficialFiles;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.r1cs.CircuitShape;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "circuit",
+        description = "Print a circuit's counts, fingerprints and parameter file as JSON.",
+        footer = {"", "Example: sealgrid circuit porep-32GiB"})
+final class CircuitCommand implements Callable<Integer> {
+    static final String CIRCUIT = "porep-2KiB, porep-8MiB, porep-512MiB, porep-32GiB or porep-64GiB.";
+
+    private final Context context;
+
+    @Parameters(paramLabel = "CIRCUIT", description = CIRCUIT)
+    CircuitId circuit;
+
+    CircuitCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        CircuitShape shape = CircuitShape.of(circuit.compile());
+        context.print(Json.pretty(ImmutableSortedMap.<String, Object>naturalOrder()
+                .put("circuit", circuit.toString())
+                .put("constraints", shape.constraints())
+                .put("inputs", shape.inputs())
+                .put("aux", shape.aux())
+                .put("domain", shape.domain())
+                .put("a_points", shape.aPoints())
+                .put("b_points", shape.bPoints())
+                .put("nonzeros", shape.nonzeros())
+                .put(
+                        "fingerprints",
+                        shape.fingerprints().stream().map(Fr::toString).toList())
+                .put("params_file", OfficialFiles.of(circuit).params().name())
+                .put("params_bytes", paramsBytes(circuit.compile()))
+                .buildOrThrow()));
+        return ExitCode.OK;
+    }
+
+    /** The verifying key, then each section after its 32-bit count. */
+    private static long paramsBytes(Circuit compiled) {
+        return VerifyingKey.bytes(compiled.inputs())
+                + (long) Integer.BYTES * Section.values().length
+                + SrsLayout.of(compiled).bytes();
+    }
+}

@@ -1,0 +1,31 @@
+package io.sealgrid.node.cli;
+
+import com.google.common.net.HostAndPort;
+import io.sealgrid.client.cluster.ClusterSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to find the farm. */
+final class ClusterOptions {
+    @Option(
+            names = "--cluster",
+            paramLabel = "HOST:PORT",
+            split = ",",
+            description = "Discovery addresses of the farm's nodes.")
+    List<HostAndPort> peers = new ArrayList<>();
+
+    @Option(
+            names = "--config",
+            paramLabel = "XML",
+            description = "Ignite settings to use instead of cluster-config/sealgrid.xml.")
+    @Nullable
+    Path config;
+
+    ClusterSettings settings() {
+        return new ClusterSettings(Optional.ofNullable(config), List.copyOf(peers));
+    }
+}

@@ -1,0 +1,14 @@
+package io.sealgrid.node.cli;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.Quoting;
+
+/** A positive number on the command line. */
+record Count(int value) {
+    static Count parse(String text) {
+        if (!text.matches("[1-9]\\d{0,5}")) {
+            throw new InvalidInputException(Quoting.quote(text) + " is not a number from 1 to 999999");
+        }
+        return new Count(Integer.parseInt(text));
+    }
+}

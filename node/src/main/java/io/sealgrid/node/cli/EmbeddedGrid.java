@@ -1,0 +1,46 @@
+package io.sealgrid.node.cli;
+
+import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.cluster.ClusterSettings;
+import io.sealgrid.client.cluster.Member;
+import io.sealgrid.node.server.Node;
+import io.sealgrid.node.server.NodePlan;
+import io.sealgrid.proofs.circuits.CircuitId;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.event.Level;
+
+/** A farm of one node in this process, and a client that works through it. It opens no port. */
+record EmbeddedGrid(Node node, ProofClient client) implements AutoCloseable {
+    static final ClusterSettings BUNDLED = new ClusterSettings(Optional.empty(), List.of());
+
+    static EmbeddedGrid start(
+            Context context,
+            ClusterSettings settings,
+            ProverFlags prover,
+            List<CircuitId> circuits,
+            NodePlan.KeySource keys,
+            ProofClient.Builder client) {
+        Node node = Node.start(new NodePlan(
+                () -> Member.embeddedNode(settings),
+                () -> prover.devices.open(context),
+                circuits,
+                keys,
+                prover.options(),
+                context.blinding(),
+                Level.DEBUG));
+        try {
+            return new EmbeddedGrid(node, client.attachTo(node.instanceName()).connect());
+        } catch (RuntimeException failure) {
+            node.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public void close() {
+        try (node) {
+            client.close();
+        }
+    }
+}

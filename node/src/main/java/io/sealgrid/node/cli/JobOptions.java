@@ -1,0 +1,36 @@
+package io.sealgrid.node.cli;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.input.ReadOptions;
+import io.sealgrid.proofs.input.SectorReader;
+import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.sector.MinerId;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What a job's file may leave unsaid. */
+final class JobOptions {
+    static final String JOB = "A sector's Commit Phase 1 output.";
+
+    @Option(
+            names = "--miner",
+            paramLabel = "ID",
+            description = "1000, f01000 or t01000. Default: the file's own, or else 1000.")
+    @Nullable
+    MinerId miner;
+
+    @Option(names = "--sector", paramLabel = "N", description = "The sector's number, for a file that lacks it.")
+    @Nullable
+    Long sector;
+
+    Sector read(Path job) {
+        if (sector != null && sector < 0) {
+            throw new InvalidInputException("--sector cannot be negative");
+        }
+        OptionalLong number = sector == null ? OptionalLong.empty() : OptionalLong.of(sector);
+        return SectorReader.read(job, new ReadOptions(Optional.ofNullable(miner), number));
+    }
+}

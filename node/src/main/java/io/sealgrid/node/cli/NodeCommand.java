@@ -1,0 +1,94 @@
+package io.sealgrid.node.cli;
+
+import com.google.common.net.HostAndPort;
+import io.sealgrid.client.cluster.Member;
+import io.sealgrid.node.output.ProgressBar;
+import io.sealgrid.node.server.Node;
+import io.sealgrid.node.server.NodePlan;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.params.ParameterFolder;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "node",
+        description = "Serve this host's devices to a farm until stopped. Logs 'ready' once it takes work.",
+        footer = {"", "Example: sealgrid node --params /var/tmp/filecoin-proof-parameters --circuits porep-32GiB"})
+final class NodeCommand implements Callable<Integer> {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeCommand.class);
+
+    private final Context context;
+
+    @Mixin
+    ParamsOptions params = new ParamsOptions();
+
+    @Mixin
+    ProverFlags prover = new ProverFlags();
+
+    @Mixin
+    ClusterOptions cluster = new ClusterOptions();
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "This node's discovery address. Default: the first free of 127.0.0.1:47500 to 47509.")
+    @Nullable
+    HostAndPort listen;
+
+    @Option(
+            names = "--circuits",
+            paramLabel = "CIRCUIT",
+            split = ",",
+            description = "The circuits to serve. Default: all that have a .params file.")
+    List<CircuitId> circuits = new ArrayList<>();
+
+    NodeCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() {
+        ParameterFolder folder = params.folder(context);
+        List<CircuitId> served = served(folder);
+        try (ProgressBar bar = context.progressBar();
+                Node node = Node.start(new NodePlan(
+                        () -> Member.node(cluster.settings(), Optional.ofNullable(listen)),
+                        () -> prover.devices.open(context),
+                        served,
+                        KeySources.files(folder, bar),
+                        prover.options(),
+                        context.blinding(),
+                        Level.INFO))) {
+            long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
+            LOG.info("ready after {} s: node {} serves {}", uptime / 1e3, node.name(), served);
+            new CountDownLatch(1).await();
+        } catch (InterruptedException signal) {
+            LOG.info("stopped");
+        }
+        return ExitCode.OK;
+    }
+
+    private List<CircuitId> served(ParameterFolder folder) {
+        List<CircuitId> served = circuits.isEmpty()
+                ? CircuitId.all().stream().filter(folder::hasProvingKey).toList()
+                : circuits.stream().distinct().toList();
+        if (served.isEmpty()) {
+            throw new InvalidInputException(
+                    "%s has no .params file under the official name of a circuit".formatted(params.dir(context)));
+        }
+        served.forEach(circuit -> KeySources.requireFiles(folder, circuit));
+        return served;
+    }
+}

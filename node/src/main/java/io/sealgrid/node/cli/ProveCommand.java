@@ -1,0 +1,84 @@
+package io.sealgrid.node.cli;
+
+import com.google.common.net.HostAndPort;
+import io.sealgrid.client.ProofClient;
+import io.sealgrid.node.output.ProgressBar;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.params.ParameterFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "prove",
+        description = {
+            "Prove sectors, on a farm or on this host.",
+            "Prints one line of hex for each job, in order. Without --cluster it starts a node of its own."
+        },
+        footer = {"", "Example: sealgrid prove c1.json --miner f01234 --params /var/tmp/filecoin-proof-parameters"})
+final class ProveCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "JOB", arity = "1..*", description = JobOptions.JOB)
+    List<Path> files = new ArrayList<>();
+
+    @Mixin
+    JobOptions job = new JobOptions();
+
+    @Mixin
+    ParamsOptions params = new ParamsOptions();
+
+    @Mixin
+    ProverFlags prover = new ProverFlags();
+
+    @Mixin
+    ClusterOptions cluster = new ClusterOptions();
+
+    @Option(names = "--at-once", paramLabel = "N", description = "The most jobs to submit at once. Default: 64.")
+    Count atOnce = new Count(64);
+
+    ProveCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException, IOException {
+        boolean embedded = cluster.peers.isEmpty();
+        if (!embedded && prover.anyGiven()) {
+            throw new InvalidInputException(
+                    "--devices, --device-memory and --witness-threads do not go with --cluster: give them to its nodes");
+        }
+        ParameterFolder folder = params.folder(context);
+        List<Proving.Job> jobs = files.stream()
+                .map(file -> new Proving.Job(file.toString(), job.read(file)))
+                .toList();
+        List<CircuitId> circuits =
+                jobs.stream().map(each -> each.sector().circuit()).distinct().toList();
+        for (CircuitId circuit : circuits) {
+            folder.verifyingKey(circuit);
+            if (embedded) {
+                KeySources.requireFiles(folder, circuit);
+            }
+        }
+        ProofClient.Builder client = ProofClient.builder(params.dir(context)).testParams(params.test);
+        if (embedded) {
+            try (ProgressBar bar = context.progressBar();
+                    EmbeddedGrid grid = EmbeddedGrid.start(
+                            context, cluster.settings(), prover, circuits, KeySources.files(folder, bar), client)) {
+                return Proving.run(context, grid.client(), jobs, atOnce.value());
+            }
+        }
+        client.cluster(cluster.peers.stream().map(HostAndPort::toString).toArray(String[]::new));
+        cluster.settings().xml().ifPresent(client::config);
+        try (ProofClient farm = client.connect()) {
+            return Proving.run(context, farm, jobs, atOnce.value());
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.sealgrid.node.cli;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.SectorProof;
+import io.sealgrid.client.SubmitOptions;
+import io.sealgrid.node.output.ProgressBar;
+import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.porep.Sector;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Proves a list of jobs, and prints a line of hex for each in order. It stops at a failure, so line k is job k. */
+final class Proving {
+    record Job(String name, Sector sector) {}
+
+    private Proving() {}
+
+    /** Returns the exit status. At most {@code window} jobs are with the farm at once. */
+    static int run(Context context, ProofClient client, List<Job> jobs, int window)
+            throws InterruptedException, IOException {
+        int partitions =
+                jobs.stream().mapToInt(job -> job.sector().partitions().size()).sum();
+        AtomicInteger verified = new AtomicInteger();
+        try (ProgressBar bar = context.progressBar()) {
+            SubmitOptions options = SubmitOptions.defaults().withProgress(progress -> {
+                bar.update(
+                        "proving", progress.verified() == 0 ? verified.get() : verified.incrementAndGet(), partitions);
+            });
+            Iterator<Job> unsent = jobs.iterator();
+            Deque<CompletableFuture<SectorProof>> running = new ArrayDeque<>();
+            for (Job job : jobs) {
+                while (unsent.hasNext() && running.size() < window) {
+                    running.add(client.submit(unsent.next().sector(), options));
+                }
+                try {
+                    SectorProof proof = running.remove().get();
+                    bar.clear();
+                    context.print(proof.hex());
+                    context.err().println(summary(job, proof));
+                } catch (ExecutionException failure) {
+                    running.forEach(later -> later.cancel(false));
+                    bar.clear();
+                    return Failures.report(job.name() + ": ", failure, context.err());
+                }
+            }
+        }
+        return ExitCode.OK;
+    }
+
+    private static String summary(Job job, SectorProof proof) {
+        String places = proof.partitions().stream()
+                .collect(groupingBy(
+                        partition -> partition.device() + " of node " + partition.node(), TreeMap::new, counting()))
+                .entrySet()
+                .stream()
+                .map(place -> place.getValue() + " on " + place.getKey())
+                .collect(joining(", "));
+        return Quoting.printable(String.format(
+                Locale.ROOT,
+                "%s: proved and verified %s in %.3f s; partitions: %s",
+                job.name(),
+                job.sector(),
+                proof.elapsed().toNanos() / 1e9,
+                places));
+    }
+}

@@ -1,0 +1,64 @@
+package io.sealgrid.node.cli;
+
+import com.google.common.collect.ImmutableMap;
+import io.sealgrid.node.output.Json;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.r1cs.Fingerprints;
+import io.sealgrid.proofs.r1cs.RowEvaluator;
+import io.sealgrid.proofs.r1cs.Witness;
+import io.sealgrid.proofs.r1cs.WitnessSolver;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ForkJoinPool;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "witness",
+        description = "Solve one partition, check every row, and print the witness's fingerprint as JSON.",
+        footer = {"", "Example: sealgrid witness c1.json --partition 3 --miner f01234"})
+final class WitnessCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "JOB", description = JobOptions.JOB)
+    Path file;
+
+    @Option(names = "--partition", paramLabel = "K", description = "The partition, from 0. Default: 0.")
+    int partition;
+
+    @Mixin
+    JobOptions job = new JobOptions();
+
+    WitnessCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Sector sector = job.read(file);
+        int partitions = sector.partitions().size();
+        if (partition < 0 || partition >= partitions) {
+            throw new InvalidInputException(
+                    "%s has no partition %d: they run from 0 to %d".formatted(file, partition, partitions - 1));
+        }
+        Circuit circuit = sector.circuit().compile();
+        Witness witness = Witness.allocate(circuit, Arena.ofAuto());
+        try {
+            WitnessSolver.solve(circuit, sector.partitions().get(partition), witness, ForkJoinPool.commonPool());
+            RowEvaluator.check(witness);
+        } catch (InvalidInputException unsatisfied) {
+            return Failures.report("%s: partition %d, ".formatted(file, partition), unsatisfied, context.err());
+        }
+        context.print(Json.pretty(ImmutableMap.of(
+                "circuit", sector.circuit().toString(),
+                "partition", partition,
+                "witness_fingerprint", Fingerprints.ofWitness(witness).toString())));
+        return ExitCode.OK;
+    }
+}

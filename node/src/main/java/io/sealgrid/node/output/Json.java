@@ -1,0 +1,51 @@
+package io.sealgrid.node.output;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+
+/** Writes trees of maps, lists, text, numbers and booleans, which spares the product Jackson's data binding. */
+public final class Json {
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+    private Json() {}
+
+    public static String pretty(Object tree) {
+        Separators separators =
+                Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+            write(out.setPrettyPrinter(new DefaultPrettyPrinter(separators)), tree);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return text.toString();
+    }
+
+    private static void write(JsonGenerator out, Object value) throws IOException {
+        switch (value) {
+            case Map<?, ?> fields -> {
+                out.writeStartObject();
+                for (Map.Entry<?, ?> field : fields.entrySet()) {
+                    out.writeFieldName(field.getKey().toString());
+                    write(out, field.getValue());
+                }
+                out.writeEndObject();
+            }
+            case List<?> items -> {
+                out.writeStartArray();
+                for (Object item : items) {
+                    write(out, item);
+                }
+                out.writeEndArray();
+            }
+            default -> out.writeObject(value);
+        }
+    }
+}

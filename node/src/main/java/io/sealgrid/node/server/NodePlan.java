@@ -1,0 +1,34 @@
+package io.sealgrid.node.server;
+
+import io.sealgrid.client.cluster.Member;
+import io.sealgrid.kernels.Device;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.Blinding;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.event.Level;
+
+/**
+ * What a node is made of. The node runs the slow steps itself, side by side, and closes all that they return.
+ *
+ * @param membership joins the cluster
+ * @param devices opens the devices
+ * @param blinding gives the secrets of each proof
+ * @param partitionLevel the level at which each finished partition is logged
+ */
+public record NodePlan(
+        Supplier<Member> membership,
+        Supplier<List<Device>> devices,
+        List<CircuitId> circuits,
+        KeySource keys,
+        ProverOptions options,
+        Supplier<Blinding> blinding,
+        Level partitionLevel) {
+    /** Loads or makes a circuit's key, for use on the given devices. */
+    @FunctionalInterface
+    public interface KeySource {
+        ProvingKey load(CircuitId circuit, List<Device> devices);
+    }
+}

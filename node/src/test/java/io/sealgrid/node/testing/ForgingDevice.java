@@ -1,0 +1,142 @@
+package io.sealgrid.node.testing;
+
+import static io.sealgrid.proofs.curve.Group.G1;
+import static io.sealgrid.proofs.curve.Group.G2;
+
+import io.sealgrid.kernels.Device;
+import io.sealgrid.kernels.DeviceInfo;
+import io.sealgrid.kernels.MemoryUse;
+import io.sealgrid.kernels.PartitionProof;
+import io.sealgrid.kernels.Prover;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.Span;
+import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.curve.Point;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.groth16.Blinding;
+import io.sealgrid.proofs.groth16.Proof;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.TestKey;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.Witness;
+import io.sealgrid.proofs.r1cs.WitnessSolver;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** A simulated device that forges valid proofs from the test key's secrets, so that tests need no SRS. */
+public final class ForgingDevice implements Device {
+    public static final long UPLOADED_BYTES = 1 << 30;
+    public static final MemoryUse MEMORY = new MemoryUse(3L << 30, 2L << 30, 0);
+    private static final TestKey SECRETS = TestKey.fromLabel("test");
+
+    /** A partition that has reached the device, whose fate is up to the test. */
+    public record Partition(
+            ProvingKey key, Assignment assignment, Blinding blinding, CompletableFuture<PartitionProof> result) {
+        public void prove() {
+            answer(forge(assignment.inputs()));
+        }
+
+        /** Runs the real witness solver first, as a real device does. */
+        public void solveAndProve() {
+            try (Arena arena = Arena.ofShared()) {
+                WitnessSolver.solve(key.circuit(), assignment, Witness.allocate(key.circuit(), arena), Runnable::run);
+                prove();
+            } catch (RuntimeException failure) {
+                result.completeExceptionally(failure);
+            }
+        }
+
+        public void answer(Proof proof) {
+            long now = System.nanoTime();
+            List<Span> spans = List.of(
+                    new Span(Span.Lane.CPU, "witness", now - 9_000_000, now - 6_000_000),
+                    new Span(Span.Lane.COPY, "upload", now - 6_000_000, now - 5_000_000),
+                    new Span(Span.Lane.KERNEL, "ntt", now - 4_000_000, now - 2_000_000),
+                    new Span(Span.Lane.KERNEL, "ntt", now - 2_000_000, now));
+            result.complete(new PartitionProof(proof, spans, UPLOADED_BYTES));
+        }
+
+        /** With A = r and B = s, the verifier's equation asks for C = (r s - alpha beta - gamma inputs) / delta. */
+        public Proof forge(List<Fr> inputs) {
+            VerifyingKey vk = key.srs().vk();
+            Point inputSum = vk.ic().getFirst();
+            for (int i = 0; i < inputs.size(); i++) {
+                inputSum = inputSum.plus(vk.ic().get(i + 1).times(inputs.get(i)));
+            }
+            Fr rest = blinding.r().times(blinding.s()).minus(SECRETS.alpha().times(SECRETS.beta()));
+            Point c = G1.generator()
+                    .times(rest)
+                    .plus(inputSum.times(SECRETS.gamma()).negate())
+                    .times(SECRETS.delta().inverse());
+            return new Proof(G1.generator().times(blinding.r()), G2.generator().times(blinding.s()), c);
+        }
+    }
+
+    private final DeviceInfo info;
+    private final int depth;
+    private final List<String> events = new CopyOnWriteArrayList<>();
+    private volatile Consumer<Partition> behaviour = Partition::prove;
+
+    public ForgingDevice(String id, int depth) {
+        this.info = new DeviceInfo(id, "simulated", 4L << 30, true);
+        this.depth = depth;
+    }
+
+    public void onPartition(Consumer<Partition> newBehaviour) {
+        behaviour = newBehaviour;
+    }
+
+    /** What has been closed so far, and whether the SRS was still there. */
+    public List<String> events() {
+        return List.copyOf(events);
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public Prover start(List<ProvingKey> keys, ProverOptions options) {
+        MemorySegment.Scope srs = keys.getFirst().srs().memory().scope();
+        return new Prover() {
+            @Override
+            public int depth() {
+                return depth;
+            }
+
+            @Override
+            public MemoryUse memory() {
+                return MEMORY;
+            }
+
+            @Override
+            public CompletableFuture<PartitionProof> submit(ProvingKey key, Assignment assignment, Blinding blinding) {
+                Partition partition = new Partition(key, assignment, blinding, new CompletableFuture<>());
+                behaviour.accept(partition);
+                return partition.result();
+            }
+
+            @Override
+            public void close() {
+                events.add(srs.isAlive() ? "prover closed" : "prover closed after its SRS");
+            }
+        };
+    }
+
+    @Override
+    public void exponentiate(Group group, MemorySegment points, LongConsumer pointsDone) {
+        throw new UnsupportedOperationException("a simulated device makes no SRS");
+    }
+
+    @Override
+    public void close() {
+        events.add("device closed");
+    }
+}

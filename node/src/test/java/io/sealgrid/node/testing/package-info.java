@@ -1,0 +1,5 @@
+/** Farms of real nodes with simulated devices. */
+@NullMarked
+package io.sealgrid.node.testing;
+
+import org.jspecify.annotations.NullMarked;
