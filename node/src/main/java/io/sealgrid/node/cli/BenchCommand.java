@@ -102,7 +102,6 @@ final class BenchCommand implements Callable<Integer> {
     private Report withFiles(Path params, Duration launch, ProgressBar bar)
             throws InterruptedException, ExecutionException {
         ParameterFolder folder = new ParameterFolder(params, testParams);
-        KeySources.requireFiles(folder, circuit);
         return measure(
                 KeySources.files(folder, bar), ProofClient.builder(params).testParams(testParams), launch, bar);
     }

@@ -4,11 +4,8 @@ import com.google.common.collect.ImmutableSortedMap;
 import io.sealgrid.node.output.Json;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.groth16.SrsLayout;
-import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.params.OfficialFiles;
-import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.r1cs.CircuitShape;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -47,15 +44,8 @@ final class CircuitCommand implements Callable<Integer> {
                         "fingerprints",
                         shape.fingerprints().stream().map(Fr::toString).toList())
                 .put("params_file", OfficialFiles.of(circuit).params().name())
-                .put("params_bytes", paramsBytes(circuit.compile()))
+                .put("params_bytes", ParameterFolder.paramsBytes(circuit.compile()))
                 .buildOrThrow()));
         return ExitCode.OK;
-    }
-
-    /** The verifying key, then each section after its 32-bit count. */
-    private static long paramsBytes(Circuit compiled) {
-        return VerifyingKey.bytes(compiled.inputs())
-                + (long) Integer.BYTES * Section.values().length
-                + SrsLayout.of(compiled).bytes();
     }
 }

@@ -4,8 +4,6 @@ import io.sealgrid.kernels.host.Numa;
 import io.sealgrid.kernels.setup.TestSetup;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.NodePlan.KeySource;
-import io.sealgrid.proofs.InvalidInputException;
-import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.params.ParameterFolder;
@@ -20,15 +18,6 @@ final class KeySources {
 
     static KeySource files(ParameterFolder folder, ProgressBar bar) {
         return (circuit, devices) -> folder.provingKey(circuit, placement(), bar::update);
-    }
-
-    /** Refuses at once what would otherwise show only after a slow start, or after other circuits have loaded. */
-    static void requireFiles(ParameterFolder folder, CircuitId circuit) {
-        if (!folder.hasProvingKey(circuit)) {
-            throw new InvalidInputException(
-                    "the parameter file of %s is missing: %s".formatted(circuit, folder.paramsFile(circuit)));
-        }
-        folder.verifyingKey(circuit);
     }
 
     /** Makes a test key in memory, on the first device. */

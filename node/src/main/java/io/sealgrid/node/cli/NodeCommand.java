@@ -88,7 +88,7 @@ final class NodeCommand implements Callable<Integer> {
             throw new InvalidInputException(
                     "%s has no .params file under the official name of a circuit".formatted(params.dir(context)));
         }
-        served.forEach(circuit -> KeySources.requireFiles(folder, circuit));
+        served.forEach(folder::requireProvingKey);
         return served;
     }
 }

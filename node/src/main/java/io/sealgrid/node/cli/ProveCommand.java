@@ -62,9 +62,10 @@ final class ProveCommand implements Callable<Integer> {
         List<CircuitId> circuits =
                 jobs.stream().map(each -> each.sector().circuit()).distinct().toList();
         for (CircuitId circuit : circuits) {
-            folder.verifyingKey(circuit);
             if (embedded) {
-                KeySources.requireFiles(folder, circuit);
+                folder.requireProvingKey(circuit);
+            } else {
+                folder.verifyingKey(circuit);
             }
         }
         ProofClient.Builder client = ProofClient.builder(params.dir(context)).testParams(params.test);
