@@ -6,6 +6,7 @@ import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.routing.Router;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.porep.Sector;
@@ -58,10 +59,16 @@ final class Submission {
     }
 
     private PartitionReport prove(int partition, Key key) {
-        byte[] assignment = sector.partitions().get(partition).toBytes();
-        Router.Answer answer = router.route(new Router.Work(number, partition, key.advertised(), assignment), result);
+        List<Fr> inputs = sector.statement().publicInputs(partition);
+        Router.Work work = new Router.Work(
+                number,
+                partition,
+                key.advertised(),
+                inputs,
+                () -> sector.partitions().get(partition));
+        Router.Answer answer = router.route(work, result);
         return switch (answer.reply()) {
-            case Reply.Proved proved -> verify(partition, key.verifier(), answer.pair(), proved);
+            case Reply.Proved proved -> verify(partition, inputs, key.verifier(), answer.pair(), proved);
             case Reply.Refused refused
             when refused.cause() == Reply.Cause.BAD_INPUT ->
                 throw badInput(partition, Quoting.printable(refused.reason()));
@@ -70,7 +77,7 @@ final class Submission {
         };
     }
 
-    private PartitionReport verify(int partition, Verifier verifier, Pair pair, Reply.Proved reply) {
+    private PartitionReport verify(int partition, List<Fr> inputs, Verifier verifier, Pair pair, Reply.Proved reply) {
         long start = System.nanoTime();
         Proof proof;
         try {
@@ -78,7 +85,7 @@ final class Submission {
         } catch (InvalidInputException malformed) {
             throw fault(partition, pair, "returned a malformed proof: " + malformed.getMessage());
         }
-        if (!verifier.verify(proof, sector.statement().publicInputs(partition))) {
+        if (!verifier.verify(proof, inputs)) {
             throw fault(partition, pair, "returned a proof that does not verify");
         }
         return new PartitionReport(pair, reply, since(startNanos), since(start));

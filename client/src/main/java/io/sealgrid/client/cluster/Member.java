@@ -89,7 +89,7 @@ public final class Member implements AutoCloseable {
                 Ignition.stop(name, true);
                 delete(work);
             });
-        } catch (IgniteException failure) {
+        } catch (RuntimeException failure) {
             delete(work);
             throw new ClusterException("cannot join the farm", failure);
         }

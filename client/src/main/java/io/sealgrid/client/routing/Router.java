@@ -2,6 +2,7 @@ package io.sealgrid.client.routing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.sealgrid.client.cluster.Directory;
 import io.sealgrid.client.cluster.Pair;
@@ -10,10 +11,14 @@ import io.sealgrid.client.cluster.Roster;
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.ignite.Ignite;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,10 +31,10 @@ public final class Router {
      * One partition to prove.
      *
      * @param sector the number of its submission; earlier ones go first
-     * @param assignment from {@code Assignment.toBytes()}
+     * @param inputs its public inputs, which together with the key are the content of the work
+     * @param assignment called only once a pair has room, so that a long queue takes little memory
      */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-    public record Work(long sector, int partition, Advert.Key key, byte[] assignment) {}
+    public record Work(long sector, int partition, Advert.Key key, List<Fr> inputs, Supplier<Assignment> assignment) {}
 
     /** The reply of the pair that took the work. */
     public record Answer(Pair pair, Reply reply) {}
@@ -73,7 +78,10 @@ public final class Router {
                     Set.copyOf(declined));
             Pair pair = await(scheduler.acquire(demand), wanted);
             try {
-                Request request = new Request(pair.device().id(), work.key().circuit(), work.assignment());
+                Request request = new Request(
+                        pair.device().id(),
+                        work.key().circuit(),
+                        work.assignment().get().toBytes());
                 Reply reply = await(PartitionTask.send(ignite, pair, request), wanted);
                 if (!(reply instanceof Reply.Refused refused && refused.cause() == Reply.Cause.UNAVAILABLE)) {
                     return new Answer(pair, reply);
@@ -93,11 +101,8 @@ public final class Router {
     }
 
     private static long contentKey(Work work) {
-        return Hashing.sha256()
-                .newHasher()
-                .putString(work.key().digest(), UTF_8)
-                .putBytes(work.assignment())
-                .hash()
-                .asLong();
+        Hasher content = Hashing.sha256().newHasher().putString(work.key().digest(), UTF_8);
+        work.inputs().forEach(input -> content.putBytes(input.toBytes()));
+        return content.hash().asLong();
     }
 }

@@ -53,7 +53,7 @@ final class DemoCommand implements Callable<Integer> {
                         List.of(sector.circuit()),
                         keys(new ParameterFolder(dir, true), bar),
                         ProofClient.builder(dir).testParams(true))) {
-            return Proving.run(context, grid.client(), List.of(new Proving.Job("demo", sector)), 1);
+            return Proving.run(context, grid.client(), List.of(Job.of(sector.toString(), sector)), 1);
         }
     }
 

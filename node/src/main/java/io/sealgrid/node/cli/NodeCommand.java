@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -74,7 +75,7 @@ final class NodeCommand implements Callable<Integer> {
             long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
             LOG.info("ready after {} s: node {} serves {}", uptime / 1e3, node.name(), served);
             new CountDownLatch(1).await();
-        } catch (InterruptedException signal) {
+        } catch (InterruptedException | CancellationException signal) {
             LOG.info("stopped");
         }
         return ExitCode.OK;

@@ -56,11 +56,8 @@ final class ProveCommand implements Callable<Integer> {
                     "--devices, --device-memory and --witness-threads do not go with --cluster: give them to its nodes");
         }
         ParameterFolder folder = params.folder(context);
-        List<Proving.Job> jobs = files.stream()
-                .map(file -> new Proving.Job(file.toString(), job.read(file)))
-                .toList();
-        List<CircuitId> circuits =
-                jobs.stream().map(each -> each.sector().circuit()).distinct().toList();
+        List<Job> jobs = Job.readAll(files, job::read);
+        List<CircuitId> circuits = jobs.stream().map(Job::circuit).distinct().toList();
         for (CircuitId circuit : circuits) {
             if (embedded) {
                 folder.requireProvingKey(circuit);

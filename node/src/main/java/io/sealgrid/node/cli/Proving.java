@@ -9,7 +9,6 @@ import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.proofs.Quoting;
-import io.sealgrid.proofs.porep.Sector;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,15 +22,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Proves a list of jobs, and prints a line of hex for each in order. It stops at a failure, so line k is job k. */
 final class Proving {
-    record Job(String name, Sector sector) {}
+    /** Bounds the heap, at about 1 MB each, and is enough to keep a hundred cards busy. */
+    private static final int MAX_PARTITIONS_AT_ONCE = 640;
 
     private Proving() {}
 
-    /** Returns the exit status. At most {@code window} jobs are with the farm at once. */
-    static int run(Context context, ProofClient client, List<Job> jobs, int window)
+    /** Returns the exit status. At most {@code atOnce} jobs are with the farm at once. */
+    static int run(Context context, ProofClient client, List<Job> jobs, int atOnce)
             throws InterruptedException, IOException {
-        int partitions =
-                jobs.stream().mapToInt(job -> job.sector().partitions().size()).sum();
+        int partitions = jobs.stream().mapToInt(Job::partitions).sum();
+        int largest = jobs.stream().mapToInt(Job::partitions).max().orElseThrow();
+        int window = Math.clamp(MAX_PARTITIONS_AT_ONCE / largest, 1, atOnce);
         AtomicInteger verified = new AtomicInteger();
         try (ProgressBar bar = context.progressBar()) {
             SubmitOptions options = SubmitOptions.defaults().withProgress(progress -> {
@@ -42,7 +43,7 @@ final class Proving {
             Deque<CompletableFuture<SectorProof>> running = new ArrayDeque<>();
             for (Job job : jobs) {
                 while (unsent.hasNext() && running.size() < window) {
-                    running.add(client.submit(unsent.next().sector(), options));
+                    running.add(client.submit(unsent.next().sector().get(), options));
                 }
                 try {
                     SectorProof proof = running.remove().get();
@@ -69,9 +70,8 @@ final class Proving {
                 .collect(joining(", "));
         return Quoting.printable(String.format(
                 Locale.ROOT,
-                "%s: proved and verified %s in %.3f s; partitions: %s",
+                "%s: proved and verified in %.3f s; partitions: %s",
                 job.name(),
-                job.sector(),
                 proof.elapsed().toNanos() / 1e9,
                 places));
     }

@@ -7,6 +7,7 @@ import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.proofs.host.Sizes;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -43,6 +44,9 @@ public final class Node implements AutoCloseable {
         Engines engines = new Engines();
         try {
             openUnlessJoinFails(engines, plan, joining);
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException("interrupted");
+            }
             Node node = new Node(joining.join(), engines);
             node.serve(plan);
             return node;
