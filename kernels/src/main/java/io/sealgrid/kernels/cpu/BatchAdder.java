@@ -4,88 +4,152 @@ import io.sealgrid.proofs.curve.Group;
 import java.lang.foreign.Arena;
 
 /**
- * Adds many pairs of affine points with one inversion (Montgomery's trick), which makes an addition cost 5 products and
+ * Adds affine points to affine sums, many with one inversion (Montgomery's trick). An addition then costs 5 products and
  * a square, against 11 in Jacobian coordinates. For one thread.
  */
 final class BatchAdder {
+    /** Makes the inversion 2% of the cost, while a batch still fits the second-level cache. */
+    static final int CAPACITY = 512;
+
     private final CurveArithmetic field;
     private final int size;
-    private final long[] firsts;
-    private final long[] seconds;
-    /** For each pair, the denominator of its slope and then the product of the denominators so far. */
-    private final long denominators;
+    private final long[] sums = new long[CAPACITY];
+    private final long[] points = new long[CAPACITY];
+    private final int[] negated = new int[CAPACITY];
+
+    /** For each addition: the denominator of its slope, the product of the denominators so far, the point's signed y. */
+    private final long scratch;
 
     private final long inverse;
     private final long temporary;
-    private int pairs;
+    private int queued;
 
-    BatchAdder(Group group, int maxPairs, Arena arena) {
+    BatchAdder(Group group, Arena arena) {
         field = new CurveArithmetic(group);
         size = group.coordinateBytes();
-        firsts = new long[maxPairs];
-        seconds = new long[maxPairs];
-        denominators = arena.allocate(2L * size * maxPairs, 64).address();
+        scratch = arena.allocate(3L * size * CAPACITY, 64).address();
         inverse = arena.allocate(size, 64).address();
         temporary = arena.allocate(size, 64).address();
     }
 
     /**
-     * Plans {@code q += p} for two points that are not the identity and are in no other pair. Until {@link #finish}, the
-     * y of q holds the numerator of the slope.
-     *
-     * @return false, with nothing planned, if the sum is the identity
+     * Queues {@code sum += point}, or {@code sum -= point} if the sign is negative. Until the next {@link #flush}, that
+     * sum must take part in no other addition.
      */
-    boolean plan(long p, long q) {
-        long denominator = denominator(pairs);
-        if (!RawMemory.equal(p, q, size)) {
-            field.subtract(denominator, q, p);
-            field.subtract(q + size, q + size, p + size);
-        } else if (RawMemory.equal(p + size, q + size, size)) {
-            // The tangent: 3 x^2 / 2 y.
-            field.add(denominator, p + size, p + size);
-            field.square(q + size, p);
-            field.triple(q + size, q + size);
-        } else {
+    void add(long sum, long point, int sign) {
+        if (queued == CAPACITY) {
+            flush();
+        }
+        sums[queued] = sum;
+        points[queued] = point;
+        negated[queued++] = sign >>> 31;
+    }
+
+    void flush() {
+        prefetch();
+        int open = 0;
+        for (int i = 0; i < queued; i++) {
+            if (begin(sums[i], points[i], negated[i], open)) {
+                sums[open] = sums[i];
+                points[open++] = points[i];
+            }
+        }
+        queued = 0;
+        if (open == 0) {
+            return;
+        }
+        field.invert(inverse, product(open - 1));
+        for (int i = open - 1; i > 0; i--) {
+            field.multiply(temporary, inverse, product(i - 1));
+            field.multiply(inverse, inverse, denominator(i));
+            complete(i, temporary);
+        }
+        complete(0, inverse);
+    }
+
+    /** Java has no prefetch instruction, but the cache misses of a loop that only loads overlap just as well. */
+    private void prefetch() {
+        int last = 2 * size - Long.BYTES;
+        long loaded = 0;
+        for (int i = 0; i < queued; i++) {
+            loaded += RawMemory.get(points[i]) + RawMemory.get(points[i] + last);
+            loaded += RawMemory.get(sums[i]) + RawMemory.get(sums[i] + last);
+        }
+        RawMemory.set(temporary, loaded); // Keeps the JIT from dropping the loads.
+    }
+
+    /** Leaves the numerator of the slope in the sum's y. Returns false if the addition needed no slope, and is done. */
+    private boolean begin(long sum, long point, int negate, int slot) {
+        field.negateIf(signedY(slot), point + size, negate);
+        // One limb nearly always shows that the points are distinct and not the identity.
+        long sumLimb = RawMemory.get(sum);
+        long pointLimb = RawMemory.get(point);
+        if (sumLimb != pointLimb && sumLimb != 0 && pointLimb != 0) {
+            beginChord(sum, point, slot);
+        } else if (!beginAnyCase(sum, point, slot)) {
             return false;
         }
-        if (pairs == 0) {
-            RawMemory.copy(denominator + size, denominator, size);
+        if (slot == 0) {
+            RawMemory.copy(product(0), denominator(0), size);
         } else {
-            field.multiply(denominator + size, denominator - size, denominator);
+            field.multiply(product(slot), product(slot - 1), denominator(slot));
         }
-        firsts[pairs] = p;
-        seconds[pairs++] = q;
         return true;
     }
 
-    void finish() {
-        if (pairs == 0) {
-            return;
-        }
-        field.invert(inverse, denominator(pairs - 1) + size);
-        for (int i = pairs - 1; i > 0; i--) {
-            long denominator = denominator(i);
-            field.multiply(temporary, inverse, denominator - size);
-            field.multiply(inverse, inverse, denominator);
-            complete(firsts[i], seconds[i], temporary);
-        }
-        complete(firsts[0], seconds[0], inverse);
-        pairs = 0;
+    private void beginChord(long sum, long point, int slot) {
+        field.subtract(denominator(slot), sum, point);
+        field.subtract(sum + size, sum + size, signedY(slot));
     }
 
-    /** x = slope^2 - x_p - x_q and y = slope (x_p - x) - y_p. */
-    private void complete(long p, long q, long inverseDenominator) {
-        long slope = q + size;
+    private boolean beginAnyCase(long sum, long point, int slot) {
+        long y = signedY(slot);
+        if (RawMemory.isZero(point, 2 * size)) {
+            return false;
+        }
+        if (RawMemory.isZero(sum, 2 * size)) {
+            RawMemory.copy(sum, point, size);
+            RawMemory.copy(sum + size, y, size);
+            return false;
+        }
+        if (!RawMemory.equal(sum, point, size)) {
+            beginChord(sum, point, slot);
+            return true;
+        }
+        if (!RawMemory.equal(sum + size, y, size)) {
+            RawMemory.clear(sum, 2 * size);
+            return false;
+        }
+        // The tangent: 3 x^2 / 2 y.
+        field.add(denominator(slot), y, y);
+        field.square(sum + size, point);
+        field.triple(sum + size, sum + size);
+        return true;
+    }
+
+    /** x = slope^2 - x_sum - x_point, and y = slope (x_point - x) - y_point. */
+    private void complete(int slot, long inverseDenominator) {
+        long x = sums[slot];
+        long slope = x + size;
+        long point = points[slot];
         field.multiply(slope, slope, inverseDenominator);
-        field.add(q, q, p);
+        field.add(x, x, point);
         field.square(temporary, slope);
-        field.subtract(q, temporary, q);
-        field.subtract(temporary, p, q);
+        field.subtract(x, temporary, x);
+        field.subtract(temporary, point, x);
         field.multiply(temporary, temporary, slope);
-        field.subtract(q + size, temporary, p + size);
+        field.subtract(x + size, temporary, signedY(slot));
     }
 
-    private long denominator(int pair) {
-        return denominators + 2L * size * pair;
+    private long denominator(int slot) {
+        return scratch + 3L * size * slot;
+    }
+
+    private long product(int slot) {
+        return denominator(slot) + size;
+    }
+
+    private long signedY(int slot) {
+        return product(slot) + size;
     }
 }

@@ -16,9 +16,6 @@ import java.util.function.LongConsumer;
  * fine for a test setup and for nothing secret.
  */
 public final class Exponentiation {
-    /** The table then has 48 MiB in G1. */
-    private static final int MAX_WINDOW_BITS = 16;
-
     private static final int SLICE = 1 << 14;
 
     private final Group group;
@@ -39,7 +36,7 @@ public final class Exponentiation {
     public static void inPlace(Group group, MemorySegment slots, Workers workers, LongConsumer pointsDone) {
         long size = RawMemory.elements(slots, group.affineBytes());
         checkArgument(!slots.isReadOnly(), "the slots must be writable");
-        Windows windows = Windows.forScalars(size, 2, MAX_WINDOW_BITS);
+        Windows windows = Windows.forScalars(size, 1);
         try (MemoryBlock table =
                 MemoryBlock.allocate((long) windows.count() * windows.maxDigit() * group.affineBytes())) {
             Exponentiation exponentiation = new Exponentiation(group, windows, table.segment());
@@ -63,40 +60,41 @@ public final class Exponentiation {
     /** Doubles the known multiples in each round. */
     private void fillWindow(int window) {
         try (Arena arena = Arena.ofConfined()) {
-            RunSums runs = new RunSums(
-                    group, arena, (digit, sum) -> RawMemory.copy(entry(window, digit), sum, group.affineBytes()));
+            BatchAdder adder = new BatchAdder(group, arena);
             for (int known = 1; known < windows.maxDigit(); known *= 2) {
                 for (int digit = 1; digit <= known; digit++) {
-                    runs.keepTogether(2);
-                    runs.add(known + digit, entry(window, known), 1);
-                    runs.add(known + digit, entry(window, digit), 1);
+                    RawMemory.copy(entry(window, known + digit), entry(window, digit), group.affineBytes());
+                    adder.add(entry(window, known + digit), entry(window, known), 1);
                 }
-                runs.flush();
+                adder.flush();
             }
         }
     }
 
     private void convert(MemorySegment slots) {
-        int slotBytes = group.affineBytes();
-        int windowCount = windows.count();
+        long slotBytes = group.affineBytes();
+        int count = (int) (slots.byteSize() / slotBytes);
         try (Arena arena = Arena.ofConfined()) {
-            RunSums runs = new RunSums(
-                    group, arena, (i, sum) -> RawMemory.copy(slots.address() + (long) i * slotBytes, sum, slotBytes));
-            MemorySegment plain = arena.allocate(Fr.BYTES, Long.BYTES);
-            for (int i = 0; i < slots.byteSize() / slotBytes; i++) {
-                MemorySegment slot = slots.asSlice((long) i * slotBytes, slotBytes);
-                Fr.read(slot, 0).plain().write(plain, 0);
-                slot.fill((byte) 0); // The identity, for a zero scalar.
-                runs.keepTogether(windowCount);
-                for (int window = 0; window < windowCount; window++) {
-                    int digit = windows.digit(plain.address(), window);
-                    if (digit != 0) {
-                        runs.add(i, entry(window, Math.abs(digit)), digit);
-                    }
-                }
+            MemorySegment scalars = arena.allocate((long) count * Fr.BYTES, Long.BYTES);
+            for (int i = 0; i < count; i++) {
+                Windows.prepare(scalars.address() + (long) i * Fr.BYTES, slots.address() + i * slotBytes);
             }
-            runs.flush();
+            slots.fill((byte) 0);
+            BatchAdder adder = new BatchAdder(group, arena);
+            for (int window = 0; window < windows.count(); window++) {
+                addWindow(adder, window, scalars.address(), slots.address(), count);
+            }
         }
+    }
+
+    private void addWindow(BatchAdder adder, int window, long scalars, long sums, int count) {
+        for (long i = 0; i < count; i++) {
+            int digit = windows.digit(scalars + i * Fr.BYTES, window);
+            if (digit != 0) {
+                adder.add(sums + i * group.affineBytes(), entry(window, Math.abs(digit)), digit);
+            }
+        }
+        adder.flush();
     }
 
     /** The address of {@code digit * 2^(window * bits)} times the generator. */

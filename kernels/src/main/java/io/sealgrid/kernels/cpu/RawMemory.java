@@ -33,6 +33,10 @@ final class RawMemory {
         }
     }
 
+    static void clear(long address, int bytes) {
+        ALL.asSlice(address, bytes).fill((byte) 0);
+    }
+
     static void swap(long a, long b, int bytes) {
         for (int i = 0; i < bytes; i += Long.BYTES) {
             long word = get(a + i);

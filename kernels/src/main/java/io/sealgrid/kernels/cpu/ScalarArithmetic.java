@@ -8,6 +8,8 @@ final class ScalarArithmetic {
     private static final MethodHandle ADD = Blst.shortProcedure("blst_fr_add", 3);
     private static final MethodHandle SUBTRACT = Blst.shortProcedure("blst_fr_sub", 3);
     private static final MethodHandle MULTIPLY = Blst.shortProcedure("blst_fr_mul", 3);
+    private static final MethodHandle NEGATE_IF = Blst.shortProcedure("blst_fr_cneg", 3);
+    private static final MethodHandle TO_PLAIN = Blst.shortProcedure("blst_fr_from", 2);
 
     private ScalarArithmetic() {}
 
@@ -22,6 +24,22 @@ final class ScalarArithmetic {
     static void subtract(long difference, long a, long b) {
         try {
             SUBTRACT.invokeExact(difference, a, b);
+        } catch (Throwable t) {
+            throw Blst.failure(t);
+        }
+    }
+
+    static void negateIf(long result, long a, long flag) {
+        try {
+            NEGATE_IF.invokeExact(result, a, flag);
+        } catch (Throwable t) {
+            throw Blst.failure(t);
+        }
+    }
+
+    static void toPlain(long plain, long montgomery) {
+        try {
+            TO_PLAIN.invokeExact(plain, montgomery);
         } catch (Throwable t) {
             throw Blst.failure(t);
         }

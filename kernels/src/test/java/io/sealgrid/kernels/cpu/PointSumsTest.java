@@ -24,13 +24,14 @@ class PointSumsTest {
 
     @Test
     void theDigitsOfEveryWidthSpellTheScalar() {
-        for (int bits = 1; bits <= 16; bits++) {
+        for (int bits = 1; bits <= Windows.MAX_BITS; bits++) {
             Windows windows = new Windows(bits);
-            for (Fr scalar : Vectors.awkwardScalars(100, random)) {
-                long plain = Vectors.ofScalars(List.of(scalar.plain())).address();
+            for (Fr scalar : Vectors.awkwardScalars(1000, random)) {
+                long prepared = Vectors.ofScalars(List.of(scalar)).address();
+                Windows.prepare(prepared, prepared);
                 Fr spelled = Fr.ZERO;
                 for (int window = windows.count() - 1; window >= 0; window--) {
-                    int digit = windows.digit(plain, window);
+                    int digit = windows.digit(prepared, window);
                     assertThat(digit).isBetween(-windows.maxDigit(), windows.maxDigit());
                     spelled = spelled.times(Fr.of(1L << bits)).plus(Fr.of(digit));
                 }
@@ -79,7 +80,7 @@ class PointSumsTest {
     @ParameterizedTest
     @EnumSource
     void aMaskedSumAddsTheChosenPoints(Group group) {
-        for (int size : new int[] {0, 1, 5, 70_001}) {
+        for (int size : new int[] {0, 1, 5, 140_001}) {
             List<Fr> exponents = collidingExponents(size);
             MemorySegment points = Vectors.ofPoints(group, exponents);
             for (LongPredicate mask : List.<LongPredicate>of(_ -> true, _ -> false, i -> Long.bitCount(i) % 2 == 0)) {
