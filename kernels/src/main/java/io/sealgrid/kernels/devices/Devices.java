@@ -3,8 +3,15 @@ package io.sealgrid.kernels.devices;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.cpu.CpuDevice;
+import io.sealgrid.kernels.cuda.CudaDevice;
+import io.sealgrid.kernels.cuda.GpuCard;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.Quoting;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Turns a user's choice into open devices. */
 public final class Devices {
@@ -13,18 +20,67 @@ public final class Devices {
     /**
      * Opens devices, which the caller closes.
      *
-     * @param selection {@code cpu}, or {@code auto} for the best that there is; anything else asks for GPUs
+     * @param selection {@code cpu}; {@code all} for every GPU; {@code auto} for every GPU, or the CPU if there is none;
+     *     or GPUs by ordinal, UUID or the start of a UUID, with commas
      * @throws DeviceException if GPUs are asked for and there are none; the CPU never stands in for them
+     * @throws InvalidInputException if the selection does not name this host's GPUs
      */
     public static List<Device> open(String selection) {
-        if (selection.equals("cpu") || selection.equals("auto")) {
+        if (selection.equals("cpu") || (selection.equals("auto") && whyNoGpu().isPresent())) {
             return List.of(new CpuDevice());
         }
-        throw new DeviceException("no GPU can be used: " + whyNoGpu().orElseThrow());
+        whyNoGpu().ifPresent(reason -> {
+            throw new DeviceException("no GPU can be used: " + reason);
+        });
+        List<Device> devices = new ArrayList<>();
+        try {
+            select(selection, CudaDevice.cards()).forEach(card -> devices.add(CudaDevice.open(card)));
+        } catch (RuntimeException e) {
+            devices.forEach(Device::close);
+            throw e;
+        }
+        return List.copyOf(devices);
     }
 
     /** Empty if a GPU can be used. */
     public static Optional<String> whyNoGpu() {
-        return Optional.of("the CUDA back end was not built");
+        try {
+            CudaDevice.cards();
+            return Optional.empty();
+        } catch (DeviceException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    static List<GpuCard> select(String selection, List<GpuCard> cards) {
+        if (selection.equals("all") || selection.equals("auto")) {
+            return cards;
+        }
+        return Arrays.stream(selection.split(",", -1))
+                .map(name -> find(name.strip(), cards))
+                .distinct()
+                .toList();
+    }
+
+    private static GpuCard find(String name, List<GpuCard> cards) {
+        List<GpuCard> matches = cards.stream()
+                .filter(card -> name.equals(String.valueOf(card.ordinal()))
+                        || (name.length() > "GPU-".length()
+                                && card.info().id().regionMatches(true, 0, name, 0, name.length())))
+                .toList();
+        if (matches.size() != 1) {
+            throw new InvalidInputException("%s names %s; this host has %s"
+                    .formatted(
+                            Quoting.quote(name),
+                            matches.isEmpty() ? "no GPU" : "several GPUs",
+                            cards.stream()
+                                    .map(card -> "%d (%s, %s)"
+                                            .formatted(
+                                                    card.ordinal(),
+                                                    card.info().id(),
+                                                    card.info().name()))
+                                    .collect(Collectors.joining(", "))));
+        }
+        return matches.getFirst();
     }
 }

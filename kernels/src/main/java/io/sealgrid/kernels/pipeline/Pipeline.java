@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -146,7 +147,9 @@ public final class Pipeline implements Prover {
         }
     }
 
-    private void fail(Partition partition, Throwable cause) {
+    private void fail(Partition partition, Throwable thrown) {
+        Throwable cause =
+                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
         boolean explained = cause instanceof InvalidInputException || cause instanceof DeviceException;
         partition.result.completeExceptionally(
                 explained ? cause : new DeviceException(device + " failed: " + cause, cause));

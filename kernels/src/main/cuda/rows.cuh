@@ -1,0 +1,94 @@
+// A, B or C times the packed witness, straight from the circuit's templates. RowTables.java writes the tables.
+#pragma once
+#include "curve.cuh"
+
+constexpr int ROW_THREADS = 256;
+constexpr uint32_t WARP = 32, WHOLE_WARP = 0xffffffff;
+
+// SHA-256 has a row of a thousand terms among every thousand rows of two. A whole warp shares such a row.
+constexpr uint32_t LONG_ROW = 96;
+
+struct alignas(8) Term {
+    static constexpr uint32_t IMPORTED = 1u << 31, FIELD = 1u << 30, CONSTANT = 1u << 29, INDEX = CONSTANT - 1;
+
+    uint32_t operand, coefficient;
+};
+
+// How an instance relocates its template's variables.
+struct Relocation {
+    uint32_t first_bit, first_field, first_import;
+};
+
+struct Instance {
+    uint32_t first_row;
+    uint32_t row_starts[3];  // by side, into the table of row starts
+    Relocation relocation;
+};
+
+struct RowTables {
+    const uint32_t* block_instances;  // the instance of each block's first row
+    const Instance* instances;        // with one more, whose first row is the number of rows
+    const uint32_t* imports;
+    const uint32_t* row_starts;
+    const Term* terms;
+    const Fr* coefficients;
+    const uint32_t* bits;
+    const Fr* fields;
+
+    INLINE Fr sum(uint32_t begin, uint32_t end, uint32_t step, const Relocation& at) const {
+        Fr total = {};
+        for (uint32_t i = begin; i < end; i += step) {
+            Term term = terms[i];
+            uint32_t index = term.operand & Term::INDEX;
+            bool field = term.operand & Term::FIELD;
+            index = term.operand & Term::IMPORTED ? imports[at.first_import + index]
+                                                  : index + (field ? at.first_field : at.first_bit);
+            if (field) {
+                total = total + load(coefficients + term.coefficient) * load(fields + index);
+            } else if (term.operand & Term::CONSTANT || bits[index / 32] >> index % 32 & 1) {
+                total = total + load(coefficients + term.coefficient);
+            }
+        }
+        return total;
+    }
+};
+
+INLINE Fr sum_over_warp(Fr value) {
+#pragma unroll 1
+    for (uint32_t distance = WARP / 2; distance > 0; distance /= 2) {
+        Fr other;
+#pragma unroll
+        for (int i = 0; i < Fr::N; i++)
+            other.limbs[i] = __shfl_sync(WHOLE_WARP, value.limbs[i], threadIdx.x % WARP ^ distance);
+        value = value + other;
+    }
+    return value;
+}
+
+// One thread for each element of the domain; those past the last row write zero.
+KERNEL(ROW_THREADS)
+evaluate_rows(Fr* values, uint32_t domain, uint32_t rows, uint32_t side, const uint32_t* block_instances,
+              const Instance* instances, const uint32_t* imports, const uint32_t* row_starts, const Term* terms,
+              const Fr* coefficients, const uint32_t* bits, const Fr* fields) {
+    const RowTables tables = {block_instances, instances, imports, row_starts, terms, coefficients, bits, fields};
+    uint32_t row = thread_index(), begin = 0, end = 0;
+    Relocation at = {};
+    if (row < rows) {
+        const Instance* instance = instances + block_instances[blockIdx.x];
+        while (instance[1].first_row <= row) instance++;
+        const uint32_t* start = row_starts + instance->row_starts[side] + (row - instance->first_row);
+        begin = start[0], end = start[1], at = instance->relocation;
+    }
+    bool is_long = end - begin > LONG_ROW;
+    Fr value = tables.sum(begin, is_long ? begin : end, 1, at);
+
+    for (uint32_t owners = __ballot_sync(WHOLE_WARP, is_long); owners != 0; owners &= owners - 1) {
+        uint32_t owner = __ffs(owners) - 1, lane = threadIdx.x % WARP;
+        auto owners_value = [&](uint32_t own) { return __shfl_sync(WHOLE_WARP, own, owner); };
+        Relocation theirs = {owners_value(at.first_bit), owners_value(at.first_field), owners_value(at.first_import)};
+        uint32_t their_begin = owners_value(begin), their_end = owners_value(end);
+        Fr total = sum_over_warp(tables.sum(their_begin + lane, their_end, WARP, theirs));
+        if (lane == owner) value = total;
+    }
+    if (row < domain) values[row] = value;
+}

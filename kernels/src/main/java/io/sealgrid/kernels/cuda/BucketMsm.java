@@ -1,0 +1,98 @@
+package io.sealgrid.kernels.cuda;
+
+import io.sealgrid.proofs.curve.Group;
+
+/**
+ * A multi-scalar multiplication by the bucket method. The buckets of all windows stay in memory, so the points may come
+ * in chunks and are each needed only once. buckets.cuh has the kernels.
+ */
+final class BucketMsm {
+    /** With fewer buckets a thread, weighing them by their place would cost more than summing them. */
+    private static final int MIN_BUCKETS_PER_THREAD = 16;
+
+    private final Group group;
+    private final Digits digits;
+    private final int fullGrid;
+    private final DeviceBuffer buckets;
+    private final DeviceBuffer parts;
+    private final BucketSort sort;
+
+    /** Sorts at most {@code maxDigits} digits at a time, which also limits a chunk to so many points. */
+    BucketMsm(Group group, Digits digits, long maxDigits, GpuCard card, Allocator allocator) {
+        this.group = group;
+        this.digits = digits;
+        Windows windows = digits.windows();
+        fullGrid = PointKernels.fullGrid(card);
+        buckets = allocator.take(windows.buckets() * PointKernels.xyzzBytes(group));
+        parts = allocator.take(Math.max(fullGrid, windows.count()) * PointKernels.xyzzBytes(group));
+        sort = new BucketSort(
+                Math.min(maxDigits, (long) digits.count() * windows.count()), windows.buckets(), allocator);
+    }
+
+    Digits digits() {
+        return digits;
+    }
+
+    /** Adds affine points times their digits. A sum begins with point 0, and must have at least that one. */
+    void add(GpuStream stream, long firstPoint, DeviceBuffer points) {
+        long total = points.bytes() / group.affineBytes();
+        for (long done = 0; done < total; done += sort.maxDigits()) {
+            int count = (int) Math.min(total - done, sort.maxDigits());
+            long address = points.from(done * group.affineBytes()).address();
+            for (Windows.Run run : digits.windows().runs(sort.maxDigits() / count, BucketSort.MAX_BUCKETS)) {
+                sort.sort(stream, digits, run, firstPoint + done, count);
+                stream.launchFor(
+                        PointKernels.name("fill_buckets", group),
+                        run.buckets(),
+                        PointKernels.THREADS,
+                        bucketsOf(run),
+                        run.buckets(),
+                        firstPoint + done == 0 ? 1 : 0,
+                        address,
+                        sort.sorted.address(),
+                        sort.starts.address(),
+                        sort.order.address());
+                stream.launch(
+                        PointKernels.name("fill_heavy_buckets", group),
+                        fullGrid,
+                        PointKernels.THREADS,
+                        bucketsOf(run),
+                        address,
+                        sort.sorted.address(),
+                        sort.starts.address(),
+                        sort.heavy.address());
+            }
+        }
+    }
+
+    /** Writes what {@link Windows#combine} takes. */
+    void finish(GpuStream stream, DeviceBuffer windowSums) {
+        for (Windows.Run run : digits.windows().runs(Long.MAX_VALUE, Long.MAX_VALUE)) {
+            int size = run.bucketsPerWindow();
+            int maxThreads = Math.max(1, fullGrid / run.windows()) * PointKernels.THREADS;
+            int perThread = Math.max(MIN_BUCKETS_PER_THREAD, Math.ceilDiv(size, maxThreads));
+            int blocksPerWindow = Math.ceilDiv(size, perThread * PointKernels.THREADS);
+            stream.launch(
+                    PointKernels.name("weigh_buckets", group),
+                    (long) blocksPerWindow * run.windows(),
+                    PointKernels.THREADS,
+                    parts.address(),
+                    bucketsOf(run),
+                    size,
+                    perThread,
+                    blocksPerWindow);
+            PointKernels.finishRuns(
+                    stream,
+                    group,
+                    parts,
+                    run.windows(),
+                    blocksPerWindow,
+                    windowSums.from((long) run.firstWindow() * group.jacobianBytes()));
+        }
+    }
+
+    private long bucketsOf(Windows.Run run) {
+        return buckets.from(digits.windows().bucketsBefore(run.firstWindow()) * PointKernels.xyzzBytes(group))
+                .address();
+    }
+}

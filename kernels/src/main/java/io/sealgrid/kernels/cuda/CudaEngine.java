@@ -1,0 +1,189 @@
+package io.sealgrid.kernels.cuda;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import io.sealgrid.kernels.MemoryUse;
+import io.sealgrid.kernels.host.Numa;
+import io.sealgrid.kernels.pipeline.Engine;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Proves on one GPU with memory that is all allocated at the start.
+ *
+ * <p>A partition's own stages are queued as soon as it arrives. Its bit sums wait for a batch, so that a streamed SRS
+ * crosses the bus once for all of them; with a resident SRS a batch is one partition.
+ */
+final class CudaEngine implements Engine {
+    private final Session session;
+    private final Timeline.Streams streams;
+    private final MemoryPlan.Layout layout;
+    private final MemoryUse memory;
+    private final int batchSize;
+    private final Runnable moveNearDevice;
+    private final List<Slot> slots = new ArrayList<>();
+    private final List<Partition> batch = new ArrayList<>();
+
+    /** The device's one witness buffer is no longer read. */
+    private final GpuEvent witnessFree;
+
+    CudaEngine(Gpu gpu, MemoryPlan plan, MemoryPlan.Choice choice) {
+        Numa numa = Numa.ofHost();
+        OptionalInt node = numa.nodeOfPciDevice(gpu.card().pciBusId());
+        moveNearDevice = () -> node.ifPresent(numa::bindCurrentThread);
+        memory = plan.use(choice);
+        batchSize = choice.batch();
+        session = new Session(gpu);
+        try {
+            streams = new Timeline.Streams(session);
+            witnessFree = session.newEvent();
+            layout = plan.allocate(choice, session);
+            layout.programs().forEach((key, program) -> {
+                session.pin(key.srs().memory());
+                program.load(streams.compute());
+            });
+            Placement nearDevice = numa.placementOn(node.stream().boxed().toList());
+            layout.slots().forEach(buffers -> slots.add(new CudaSlot(buffers, nearDevice)));
+            streams.compute().finish();
+        } catch (RuntimeException | Error e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public List<Slot> slots() {
+        return slots;
+    }
+
+    @Override
+    public MemoryUse memory() {
+        return memory;
+    }
+
+    @Override
+    public void enterThread() {
+        moveNearDevice.run();
+    }
+
+    @Override
+    public void flush() {
+        Map<KeyProgram, List<Partition>> byKey = batch.stream().collect(Collectors.groupingBy(Partition::program));
+        batch.clear();
+        byKey.forEach((program, partitions) -> {
+            try {
+                session.enter();
+                // The shared pass is counted for the last partition.
+                program.queueBitSums(
+                        partitions.getLast().slot().timeline,
+                        partitions.stream()
+                                .map(partition -> partition.slot().buffers)
+                                .toList());
+                partitions.forEach(partition -> partition.slot().queueDownload());
+                partitions.forEach(partition -> partition.queued().complete(null));
+            } catch (RuntimeException | Error e) {
+                session.drain();
+                partitions.forEach(partition -> partition.queued().completeExceptionally(e));
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    /** {@code queued} completes once all of its work is in the streams. */
+    private record Partition(CudaSlot slot, KeyProgram program, CompletableFuture<@Nullable Void> queued) {}
+
+    private final class CudaSlot implements Slot {
+        final KeyProgram.Buffers buffers;
+        final Timeline timeline = new Timeline(session, streams);
+
+        private final GpuEvent done = session.newEvent();
+        private final MemorySegment witnessMemory;
+        private final MemorySegment masks;
+        private final MemorySegment results;
+        private @Nullable KeyProgram program;
+
+        CudaSlot(KeyProgram.Buffers buffers, Placement placement) {
+            this.buffers = buffers;
+            long witnessBytes = layout.witness().bytes();
+            MemorySegment pinned =
+                    session.pinnedMemory(witnessBytes + buffers.masks().bytes() + SlotLayout.RESULT_BYTES, placement);
+            witnessMemory = pinned.asSlice(0, witnessBytes);
+            masks = pinned.asSlice(witnessBytes, buffers.masks().bytes());
+            results = pinned.asSlice(witnessBytes + masks.byteSize());
+        }
+
+        @Override
+        public Witness witness(ProvingKey key) {
+            program = layout.programs().get(key);
+            checkArgument(program != null, "the prover was not started with this key for %s", key.circuit());
+            return Witness.in(key.circuit(), witnessMemory);
+        }
+
+        @Override
+        public void prepare() {
+            SlotLayout slotLayout = requireNonNull(program).layout();
+            slotLayout.writeMasks(Witness.in(slotLayout.circuit(), witnessMemory), masks);
+        }
+
+        @Override
+        public Supplier<Result> start() {
+            Partition partition = new Partition(this, requireNonNull(program), new CompletableFuture<>());
+            try {
+                session.enter();
+                queueOwnStages(partition.program());
+            } catch (RuntimeException | Error e) {
+                session.drain();
+                throw e;
+            }
+            batch.add(partition);
+            if (batch.size() == batchSize) {
+                flush();
+            }
+            // The MSM over h is still ahead, which leaves time to queue the next partition. An error shows in the
+            // result.
+            witnessFree.drain();
+            return () -> await(partition);
+        }
+
+        void queueDownload() {
+            streams.compute().download(buffers.results(), results);
+            streams.compute().record(done);
+        }
+
+        private void queueOwnStages(KeyProgram keyProgram) {
+            SlotLayout slotLayout = keyProgram.layout();
+            timeline.reset();
+            timeline.upload(
+                    "upload witness",
+                    witnessMemory.asSlice(0, Witness.bytes(slotLayout.circuit())),
+                    layout.witness(),
+                    witnessFree);
+            timeline.upload("upload masks", masks.asSlice(0, slotLayout.maskBytes()), buffers.masks(), witnessFree);
+            keyProgram.queueWitnessStages(timeline, layout.witness(), buffers.results());
+            streams.compute().record(witnessFree);
+            keyProgram.queueHSum(timeline, buffers.results());
+        }
+
+        private Result await(Partition partition) {
+            partition.queued().join();
+            session.enter();
+            done.await();
+            return new Result(partition.program().read(results), timeline.spans(), timeline.uploadedBytes());
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.sealgrid.kernels.cuda;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.math.IntMath;
+import io.sealgrid.proofs.field.Fr;
+import java.math.RoundingMode;
+
+/** The scalars of an MSM on a GPU, recoded for its windows. digits.cuh has the format. */
+record Digits(Windows windows, DeviceBuffer planes) {
+    private static final int THREADS = 256;
+
+    int count() {
+        return (int) (planes.bytes() / Fr.BYTES);
+    }
+
+    /** From plain numbers in bit-reversed order, in another buffer. Their count is a power of two, and at least 4. */
+    void recodeReversed(GpuStream stream, DeviceBuffer scalars) {
+        checkArgument(count() >= 4, "%s scalars are too few", count());
+        long[] bias = windows.bias();
+        stream.launchFor(
+                "recode_reversed",
+                count(),
+                THREADS,
+                planes.address(),
+                scalars.address(),
+                IntMath.log2(count(), RoundingMode.UNNECESSARY),
+                bias[0],
+                bias[1],
+                bias[2],
+                bias[3]);
+    }
+
+    /** From those elements of a vector in Montgomery form that the 32-bit slots name. */
+    void recodeGathered(GpuStream stream, DeviceBuffer values, DeviceBuffer slots) {
+        long[] bias = windows.bias();
+        stream.launchFor(
+                "recode_gathered",
+                count(),
+                THREADS,
+                planes.address(),
+                values.address(),
+                slots.address(),
+                count(),
+                bias[0],
+                bias[1],
+                bias[2],
+                bias[3]);
+    }
+}

@@ -1,0 +1,50 @@
+package io.sealgrid.kernels.cuda;
+
+import io.sealgrid.kernels.DeviceException;
+import java.lang.foreign.MemorySegment;
+import jcuda.Pointer;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+
+/** What all calls into the NVIDIA driver share: start-up, errors and pointers. */
+final class Driver {
+    private Driver() {}
+
+    /** The number of visible GPUs, at least one. */
+    static int start() {
+        try {
+            check(JCudaDriver.cuInit(0), "starting the NVIDIA driver");
+        } catch (LinkageError e) {
+            throw new DeviceException("the NVIDIA driver (libcuda.so.1, for Linux on x86-64) is not installed", e);
+        }
+        int[] count = {0};
+        check(JCudaDriver.cuDeviceGetCount(count), "counting the GPUs");
+        if (count[0] == 0) {
+            throw new DeviceException("the NVIDIA driver sees no GPU");
+        }
+        return count[0];
+    }
+
+    static CUdevice device(int ordinal) {
+        CUdevice device = new CUdevice();
+        check(JCudaDriver.cuDeviceGet(device, ordinal), "finding GPU " + ordinal);
+        return device;
+    }
+
+    static void check(int result, String action) {
+        if (result != CUresult.CUDA_SUCCESS) {
+            throw new DeviceException(action + " failed with " + CUresult.stringFor(result));
+        }
+    }
+
+    /** Only the buffer's address reaches the driver, so a short view serves a segment of any length. */
+    static Pointer pointer(MemorySegment host) {
+        return Pointer.to(host.asSlice(0, 1).asByteBuffer());
+    }
+
+    static CUdeviceptr pointer(DeviceBuffer buffer) {
+        return new CUdeviceptr().withByteOffset(buffer.address());
+    }
+}

@@ -1,0 +1,48 @@
+package io.sealgrid.kernels.cuda;
+
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.Prover;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.Circuit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The self-test's way into the kernels. A check throws {@link DeviceException} where the GPU and the CPU disagree. */
+public final class KernelChecks {
+    private KernelChecks() {}
+
+    /** By name, in the order in which kernels build on each other. */
+    public static Map<String, Runnable> of(CudaDevice device, Circuit circuit, Assignment assignment, boolean large) {
+        Map<String, Consumer<CheckBench>> checks = new LinkedHashMap<>();
+        checks.put("scalar field", FieldChecks::scalarField);
+        checks.put("base field", FieldChecks::baseField);
+        checks.put("rows of A, B and C", bench -> PolynomialChecks.rows(bench, circuit, assignment));
+        checks.put("transforms and quotient", bench -> PolynomialChecks.quotients(bench, large ? 20 : 12));
+        for (Group group : Group.values()) {
+            int points = large ? 70_001 : 1_101;
+            checks.put(
+                    "multiples of the generator of " + group,
+                    bench -> PointChecks.exponentiation(bench, group, points));
+            checks.put("bit sums in " + group, bench -> PointChecks.bitSums(bench, group, points));
+            checks.put("MSM in " + group, bench -> PointChecks.msms(bench, group, points));
+        }
+        Map<String, Runnable> runnable = new LinkedHashMap<>();
+        checks.forEach((name, check) -> runnable.put(name, () -> {
+            try (CheckBench bench = new CheckBench(device.gpu())) {
+                check.accept(bench);
+            }
+        }));
+        return runnable;
+    }
+
+    /** A prover that works as on a card that is far too small for the key. */
+    public static Prover startStreaming(CudaDevice device, ProvingKey key) {
+        MemoryPlan plan = new MemoryPlan(List.of(key), device.gpu().card());
+        return device.start(plan, plan.streaming(Thrift.SOME, Session.GRANULE), ProverOptions.defaults());
+    }
+}

@@ -1,0 +1,166 @@
+package io.sealgrid.kernels.cuda;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.curve.Point;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.QuerySums;
+import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * One proving key on one GPU: its tables, and the order of the kernels that make a proof.
+ *
+ * <p>The constructor only lays memory out, so a {@link MemoryPlan} measures a layout by building one on imaginary memory.
+ * The scratch is shared by stages that follow each other on one stream.
+ */
+final class KeyProgram {
+    /** What a partition has on the device until its bits are summed. */
+    record Buffers(DeviceBuffer masks, DeviceBuffer results) {}
+
+    /** Bit sums take over the idle transform buffers, and large chunks keep their threads evenly loaded. */
+    private static final int BIT_CHUNK_DIVISOR = 4;
+
+    private final ProvingKey key;
+    private final SlotLayout layout;
+    private final RowTables.OnDevice rows;
+    private final Quotient quotient;
+    private final DeviceBuffer coefficients;
+    private final BucketMsm hMsm;
+    private final PointFeed hFeed;
+    private final PointFeed bitFeed;
+    private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
+    private final Map<Section, FieldMsm> fieldMsms = new EnumMap<>(Section.class);
+    private final Map<Group, List<BitSum>> bitSums = new EnumMap<>(Group.class);
+
+    KeyProgram(
+            ProvingKey key,
+            RowTables tables,
+            MemoryPlan.Choice choice,
+            GpuCard card,
+            Allocator lasting,
+            Region scratch) {
+        this.key = key;
+        layout = new SlotLayout(key.circuit());
+        Thrift thrift = choice.thrift();
+        long domain = 1L << key.circuit().log2Domain();
+        rows = tables.place(lasting);
+        quotient = new Quotient(key.circuit().log2Domain(), thrift.fineTwiddleBits(), lasting);
+        for (Section section : Section.values()) {
+            points.put(
+                    section,
+                    new PointFeed.Points(
+                            section, key.srs().points(section), lasting.take(choice.residentBytes(key, section))));
+        }
+        for (Section section : SlotLayout.WITNESS_SECTIONS) {
+            fieldMsms.put(
+                    section,
+                    new FieldMsm(
+                            section.group(),
+                            layout.query(section),
+                            thrift.maxDigits(domain),
+                            card,
+                            lasting,
+                            scratch.overlay()));
+        }
+
+        // The digits of H take the place of the second transform buffer, and its MSM that of the first.
+        Region forH = scratch.overlay();
+        Digits digits = new Digits(Windows.cheapest(domain, thrift.maxBuckets(domain)), forH.take(domain * Fr.BYTES));
+        coefficients = forH.overlay().take(domain * Fr.BYTES);
+        hMsm = new BucketMsm(Group.G1, digits, thrift.maxDigits(domain), card, forH);
+        hFeed = new PointFeed(choice.streams() ? thrift.hChunkPoints(domain) * Group.G1.affineBytes() : 0, forH);
+
+        Region forBits = scratch.overlay();
+        bitFeed = new PointFeed(choice.streams() ? domain / BIT_CHUNK_DIVISOR * Group.G1.affineBytes() : 0, forBits);
+        for (Group group : Group.values()) {
+            Region forGroup = forBits.overlay();
+            bitSums.put(
+                    group,
+                    Stream.generate(() -> new BitSum(group, card, forGroup))
+                            .limit(choice.batch())
+                            .toList());
+        }
+    }
+
+    SlotLayout layout() {
+        return layout;
+    }
+
+    /** Uploads what lasts. The SRS must be pinned. */
+    void load(GpuStream stream) {
+        rows.load(stream);
+        quotient.load(stream);
+        fieldMsms.forEach((section, msm) -> msm.load(stream, key.srs().points(section)));
+        points.values()
+                .forEach(section -> stream.upload(
+                        section.host().asSlice(0, section.resident().bytes()), section.resident()));
+    }
+
+    /** Queues all that reads the witness: the sums of the field variables, and the quotient. */
+    void queueWitnessStages(Timeline timeline, DeviceBuffer witness, DeviceBuffer results) {
+        DeviceBuffer fields = witness.from(Witness.bitBytes(key.circuit()));
+        fieldMsms.forEach((section, msm) -> timeline.kernels(
+                "msm " + section,
+                stream -> msm.compute(stream, fields, results.from(SlotLayout.windowSumsOffset(section)))));
+        quotient.compute(
+                timeline,
+                (side, values) -> timeline.kernels("rows", stream -> rows.evaluate(stream, side, witness, values)),
+                coefficients,
+                hMsm.digits().planes());
+    }
+
+    /** Must come right after {@link #queueWitnessStages}. */
+    void queueHSum(Timeline timeline, DeviceBuffer results) {
+        String stage = "msm " + Section.H;
+        timeline.kernels(stage, stream -> hMsm.digits().recodeReversed(stream, coefficients));
+        hFeed.begin(timeline);
+        hFeed.feed(timeline, stage, requireNonNull(points.get(Section.H)), hMsm::add);
+        timeline.kernels(stage, stream -> hMsm.finish(stream, results.from(SlotLayout.windowSumsOffset(Section.H))));
+    }
+
+    /** Queues one pass over l, a and b for a batch of partitions. */
+    void queueBitSums(Timeline timeline, List<Buffers> batch) {
+        bitFeed.begin(timeline);
+        for (Section section : SlotLayout.WITNESS_SECTIONS) {
+            List<BitSum> sums = requireNonNull(bitSums.get(section.group()));
+            String stage = "bits " + section;
+            bitFeed.feed(timeline, stage, requireNonNull(points.get(section)), (stream, firstPoint, chunk) -> {
+                for (int i = 0; i < batch.size(); i++) {
+                    sums.get(i)
+                            .add(stream, firstPoint, chunk, batch.get(i).masks().from(layout.maskOffset(section)));
+                }
+            });
+            timeline.kernels(stage, stream -> {
+                for (int i = 0; i < batch.size(); i++) {
+                    sums.get(i).finish(stream, batch.get(i).results().from(SlotLayout.bitSumOffset(section)));
+                }
+            });
+        }
+    }
+
+    /** Finishes the sums on the host. */
+    QuerySums read(MemorySegment results) {
+        Point h = hMsm.digits().windows().combine(Group.G1, results.asSlice(SlotLayout.windowSumsOffset(Section.H)));
+        return new QuerySums(
+                h,
+                read(results, Section.L),
+                read(results, Section.A),
+                read(results, Section.B1),
+                read(results, Section.B2));
+    }
+
+    private Point read(MemorySegment results, Section section) {
+        Point bits = section.group().readJacobian(results.asSlice(SlotLayout.bitSumOffset(section)), 0);
+        return requireNonNull(fieldMsms.get(section))
+                .read(results.asSlice(SlotLayout.windowSumsOffset(section)))
+                .plus(bits);
+    }
+}

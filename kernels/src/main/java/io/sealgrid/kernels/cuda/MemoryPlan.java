@@ -1,0 +1,166 @@
+package io.sealgrid.kernels.cuda;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.MemoryUse;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.host.Sizes;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.r1cs.Witness;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides, once, how a prover uses a GPU's memory: what stays resident, and what streams from the host. */
+final class MemoryPlan {
+    /** What the driver keeps for a context, the kernels' code and their stacks. */
+    static final long DRIVER_BYTES = 768L << 20;
+
+    /** The part of that which any open context has taken already. */
+    static final long CONTEXT_BYTES = 128L << 20;
+
+    /** One pass over a streamed SRS serves the partitions of a whole sector. */
+    private static final int STREAMING_BATCH = 10;
+
+    /** Beside a batch, one partition is being prepared and one is being assembled. */
+    private static final int SPARE_SLOTS = 2;
+
+    /**
+     * A way to use the memory.
+     *
+     * @param resident bytes of each key's sections that stay on the device; none where a key or section is missing
+     */
+    record Choice(Thrift thrift, boolean streams, Map<ProvingKey, Map<Section, Long>> resident) {
+        long residentBytes(ProvingKey key, Section section) {
+            return resident.getOrDefault(key, Map.of()).getOrDefault(section, 0L);
+        }
+
+        /** The most partitions that share a pass over l, a and b. */
+        int batch() {
+            return streams ? STREAMING_BATCH : 1;
+        }
+
+        int slots() {
+            return batch() + SPARE_SLOTS;
+        }
+    }
+
+    /** The device memory of a prover. Only one witness is there at a time. */
+    record Layout(Map<ProvingKey, KeyProgram> programs, DeviceBuffer witness, List<KeyProgram.Buffers> slots) {}
+
+    private record Need(long lasting, long scratch) {
+        long total() {
+            return DRIVER_BYTES + lasting + rounded(scratch);
+        }
+    }
+
+    private final GpuCard card;
+    private final Map<ProvingKey, RowTables> tables = new LinkedHashMap<>();
+
+    MemoryPlan(List<ProvingKey> keys, GpuCard card) {
+        checkArgument(!keys.isEmpty(), "a prover needs a key");
+        this.card = card;
+        keys.stream()
+                .sorted(Comparator.comparingLong(key -> key.srs().layout().bytes()))
+                .forEach(key -> tables.put(key, new RowTables(key.circuit())));
+    }
+
+    /** The fastest choice that takes at most {@code budget} bytes, the driver's included. */
+    Choice choose(long budget) {
+        for (Thrift thrift : List.of(Thrift.NONE, Thrift.SOME)) {
+            Choice resident = new Choice(thrift, false, residentWithin(Long.MAX_VALUE));
+            if (need(resident).total() <= budget) {
+                return resident;
+            }
+        }
+        long least = 0;
+        for (Thrift thrift : List.of(Thrift.SOME, Thrift.MOST)) {
+            least = need(streaming(thrift, 0)).total();
+            if (least <= budget) {
+                return streaming(thrift, budget - least);
+            }
+        }
+        throw new DeviceException("%s is too small for %s: that needs %s of device memory, and %s may be used"
+                .formatted(card.info().name(), circuits(), Sizes.format(least), Sizes.format(budget)));
+    }
+
+    /** Streams all but {@code residentBytes} of the SRS. */
+    Choice streaming(Thrift thrift, long residentBytes) {
+        return new Choice(thrift, true, residentWithin(residentBytes));
+    }
+
+    Layout allocate(Choice choice, Allocator memory) {
+        return layOut(choice, memory, new Region(memory.take(need(choice).scratch())));
+    }
+
+    MemoryUse use(Choice choice) {
+        long resident = choice.resident().values().stream()
+                .flatMap(sections -> sections.values().stream())
+                .mapToLong(Long::longValue)
+                .sum();
+        long all = tables.keySet().stream()
+                .mapToLong(key -> key.srs().layout().bytes())
+                .sum();
+        return new MemoryUse(need(choice).total(), resident, all - resident);
+    }
+
+    /** The small keys first. Within a key h comes first, since every partition reads it and a batch shares the rest. */
+    private Map<ProvingKey, Map<Section, Long>> residentWithin(long bytes) {
+        Map<ProvingKey, Map<Section, Long>> resident = new HashMap<>();
+        long left = bytes;
+        for (ProvingKey key : tables.keySet()) {
+            Map<Section, Long> sections = new EnumMap<>(Section.class);
+            for (Section section : Section.values()) {
+                long whole = key.srs().layout().bytes(section);
+                long room = left / Session.GRANULE * Session.GRANULE;
+                long part = whole <= room ? whole : room / PointFeed.GRANULE * PointFeed.GRANULE;
+                sections.put(section, part);
+                left -= rounded(part);
+            }
+            resident.put(key, sections);
+        }
+        return resident;
+    }
+
+    private Need need(Choice choice) {
+        Region lasting = Region.imaginary();
+        Region scratch = Region.imaginary();
+        layOut(choice, bytes -> lasting.take(rounded(bytes)).slice(0, bytes), scratch);
+        return new Need(lasting.neededBytes(), scratch.neededBytes());
+    }
+
+    private Layout layOut(Choice choice, Allocator lasting, Region scratch) {
+        Map<ProvingKey, KeyProgram> programs = new HashMap<>();
+        tables.forEach((key, rows) -> programs.put(key, new KeyProgram(key, rows, choice, card, lasting, scratch)));
+        long maskBytes = largest(circuit -> new SlotLayout(circuit).maskBytes());
+        List<KeyProgram.Buffers> slots = Stream.generate(
+                        () -> new KeyProgram.Buffers(lasting.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))
+                .limit(choice.slots())
+                .toList();
+        return new Layout(programs, lasting.take(largest(Witness::bytes)), slots);
+    }
+
+    private long largest(ToLongFunction<Circuit> size) {
+        return tables.keySet().stream()
+                .map(ProvingKey::circuit)
+                .mapToLong(size)
+                .max()
+                .orElseThrow();
+    }
+
+    private String circuits() {
+        return tables.keySet().stream().map(key -> key.circuit().name()).collect(Collectors.joining(" and "));
+    }
+
+    private static long rounded(long bytes) {
+        return Math.ceilDiv(bytes, Session.GRANULE) * Session.GRANULE;
+    }
+}

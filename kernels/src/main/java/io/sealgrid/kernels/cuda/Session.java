@@ -1,0 +1,96 @@
+package io.sealgrid.kernels.cuda;
+
+import io.sealgrid.proofs.host.MemoryBlock;
+import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.host.Sizes;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.JCudaDriver;
+
+/**
+ * The one owner of the memory, streams, events and pins of some work on a GPU. Closing it waits for the streams, and only
+ * then frees what they may have used.
+ */
+final class Session implements Allocator, AutoCloseable {
+    /** The driver rounds large allocations up to this. */
+    static final long GRANULE = 2 << 20;
+
+    private final Gpu gpu;
+    private final List<GpuStream> streams = new ArrayList<>();
+    private final Deque<Runnable> cleanups = new ArrayDeque<>();
+
+    Session(Gpu gpu) {
+        this.gpu = gpu;
+        enter();
+    }
+
+    /** Lets the calling thread use this session. */
+    void enter() {
+        gpu.context().enter();
+    }
+
+    @Override
+    public DeviceBuffer take(long bytes) {
+        if (bytes == 0) {
+            return DeviceBuffer.EMPTY;
+        }
+        Allocation allocation = new Allocation();
+        Driver.check(JCudaDriver.cuMemAlloc(allocation, bytes), "allocating " + Sizes.format(bytes) + " on the GPU");
+        cleanups.push(() -> JCudaDriver.cuMemFree(allocation));
+        return new DeviceBuffer(allocation.address(), bytes);
+    }
+
+    /** New host memory that copies can use without waiting. */
+    MemorySegment pinnedMemory(long bytes, Placement placement) {
+        MemoryBlock block = MemoryBlock.allocate(bytes, placement);
+        cleanups.push(block::close);
+        pin(block.pages());
+        return block.segment();
+    }
+
+    /** Pins memory that outlives this session. */
+    void pin(MemorySegment memory) {
+        Pins.acquire(memory, gpu.context());
+        cleanups.push(() -> Pins.release(memory));
+    }
+
+    GpuStream newStream() {
+        GpuStream stream = new GpuStream(gpu);
+        streams.add(stream);
+        cleanups.push(stream::destroy);
+        return stream;
+    }
+
+    GpuEvent newEvent() {
+        GpuEvent event = new GpuEvent();
+        cleanups.push(event::destroy);
+        return event;
+    }
+
+    /** Waits until the GPU has stopped using this session's memory, even if it has failed. */
+    void drain() {
+        streams.forEach(GpuStream::drain);
+    }
+
+    @Override
+    public void close() {
+        enter();
+        drain();
+        streams.clear();
+        while (!cleanups.isEmpty()) {
+            enter();
+            cleanups.pop().run();
+        }
+    }
+
+    /** JCuda shows the address only to a subclass. */
+    private static final class Allocation extends CUdeviceptr {
+        long address() {
+            return getNativePointer();
+        }
+    }
+}
