@@ -43,6 +43,7 @@ final class Sealgrid {
                 .addSubcommand(new CommandLine(new Params()).addSubcommand(new GenerateCommand(context)))
                 .addSubcommand(new CircuitCommand(context))
                 .addSubcommand(new WitnessCommand(context))
+                .addSubcommand(new SelfTestCommand(context))
                 .addSubcommand(new BenchCommand(context))
                 .registerConverter(CircuitId.class, converter(CircuitId::parse))
                 .registerConverter(MinerId.class, converter(MinerId::parse))
