@@ -8,26 +8,28 @@ import java.lang.foreign.Arena;
  * a square, against 11 in Jacobian coordinates. For one thread.
  */
 final class BatchAdder {
-    /** Makes the inversion 2% of the cost, while a batch still fits the second-level cache. */
-    static final int CAPACITY = 512;
+    /** Makes the inversion 1% of the cost, while a batch still fits the second-level cache. */
+    static final int CAPACITY = 1024;
 
     private final CurveArithmetic field;
     private final int size;
-    private final long[] sums = new long[CAPACITY];
-    private final long[] points = new long[CAPACITY];
-    private final int[] negated = new int[CAPACITY];
 
-    /** For each addition: the denominator of its slope, the product of the denominators so far, the point's signed y. */
+    /** Additions fill the first half and subtractions the second, so that no branch on the sign is mispredicted. */
+    private final long[] sums = new long[2 * CAPACITY];
+
+    private final long[] points = new long[2 * CAPACITY];
+    private final int[] queued = new int[2];
+
+    /** For each addition, the denominator of its slope and then the product of the denominators so far. */
     private final long scratch;
 
     private final long inverse;
     private final long temporary;
-    private int queued;
 
     BatchAdder(Group group, Arena arena) {
         field = new CurveArithmetic(group);
         size = group.coordinateBytes();
-        scratch = arena.allocate(3L * size * CAPACITY, 64).address();
+        scratch = arena.allocate(2L * size * CAPACITY, 64).address();
         inverse = arena.allocate(size, 64).address();
         temporary = arena.allocate(size, 64).address();
     }
@@ -37,24 +39,18 @@ final class BatchAdder {
      * sum must take part in no other addition.
      */
     void add(long sum, long point, int sign) {
-        if (queued == CAPACITY) {
+        if (queued[0] + queued[1] == CAPACITY) {
             flush();
         }
-        sums[queued] = sum;
-        points[queued] = point;
-        negated[queued++] = sign >>> 31;
+        int half = sign >>> 31;
+        int at = half * CAPACITY + queued[half]++;
+        sums[at] = sum;
+        points[at] = point;
     }
 
     void flush() {
-        prefetch();
-        int open = 0;
-        for (int i = 0; i < queued; i++) {
-            if (begin(sums[i], points[i], negated[i], open)) {
-                sums[open] = sums[i];
-                points[open++] = points[i];
-            }
-        }
-        queued = 0;
+        int additions = beginAll(0, 0);
+        int open = beginAll(1, additions);
         if (open == 0) {
             return;
         }
@@ -62,16 +58,37 @@ final class BatchAdder {
         for (int i = open - 1; i > 0; i--) {
             field.multiply(temporary, inverse, product(i - 1));
             field.multiply(inverse, inverse, denominator(i));
-            complete(i, temporary);
+            complete(sums[i], points[i], i >= additions, temporary);
         }
-        complete(0, inverse);
+        complete(sums[0], points[0], additions == 0, inverse);
+    }
+
+    /** Empties one half of the queue. Those that need a slope move to the front, from {@code firstSlot} on. */
+    private int beginAll(int half, int firstSlot) {
+        int from = half * CAPACITY;
+        int to = from + queued[half];
+        queued[half] = 0;
+        prefetch(from, to);
+        int slot = firstSlot;
+        for (int i = from; i < to; i++) {
+            if (begin(sums[i], points[i], half == 1, denominator(slot))) {
+                if (slot == 0) {
+                    RawMemory.copy(product(0), denominator(0), size);
+                } else {
+                    field.multiply(product(slot), product(slot - 1), denominator(slot));
+                }
+                sums[slot] = sums[i];
+                points[slot++] = points[i];
+            }
+        }
+        return slot;
     }
 
     /** Java has no prefetch instruction, but the cache misses of a loop that only loads overlap just as well. */
-    private void prefetch() {
+    private void prefetch(int from, int to) {
         int last = 2 * size - Long.BYTES;
         long loaded = 0;
-        for (int i = 0; i < queued; i++) {
+        for (int i = from; i < to; i++) {
             loaded += RawMemory.get(points[i]) + RawMemory.get(points[i] + last);
             loaded += RawMemory.get(sums[i]) + RawMemory.get(sums[i] + last);
         }
@@ -79,77 +96,66 @@ final class BatchAdder {
     }
 
     /** Leaves the numerator of the slope in the sum's y. Returns false if the addition needed no slope, and is done. */
-    private boolean begin(long sum, long point, int negate, int slot) {
-        field.negateIf(signedY(slot), point + size, negate);
+    private boolean begin(long sum, long point, boolean negative, long denominator) {
         // One limb nearly always shows that the points are distinct and not the identity.
         long sumLimb = RawMemory.get(sum);
         long pointLimb = RawMemory.get(point);
-        if (sumLimb != pointLimb && sumLimb != 0 && pointLimb != 0) {
-            beginChord(sum, point, slot);
-        } else if (!beginAnyCase(sum, point, slot)) {
-            return false;
+        if (sumLimb == pointLimb || sumLimb == 0 || pointLimb == 0) {
+            if (RawMemory.isZero(point, 2 * size)) {
+                return false;
+            }
+            field.negateIf(temporary, point + size, negative ? 1 : 0);
+            if (RawMemory.isZero(sum, 2 * size)) {
+                RawMemory.copy(sum, point, size);
+                RawMemory.copy(sum + size, temporary, size);
+                return false;
+            }
+            if (RawMemory.equal(sum, point, size)) {
+                return beginWithSameX(sum, temporary, denominator);
+            }
         }
-        if (slot == 0) {
-            RawMemory.copy(product(0), denominator(0), size);
-        } else {
-            field.multiply(product(slot), product(slot - 1), denominator(slot));
-        }
+        field.subtract(denominator, sum, point);
+        subtractY(sum + size, sum + size, point, negative);
         return true;
     }
 
-    private void beginChord(long sum, long point, int slot) {
-        field.subtract(denominator(slot), sum, point);
-        field.subtract(sum + size, sum + size, signedY(slot));
-    }
-
-    private boolean beginAnyCase(long sum, long point, int slot) {
-        long y = signedY(slot);
-        if (RawMemory.isZero(point, 2 * size)) {
-            return false;
-        }
-        if (RawMemory.isZero(sum, 2 * size)) {
-            RawMemory.copy(sum, point, size);
-            RawMemory.copy(sum + size, y, size);
-            return false;
-        }
-        if (!RawMemory.equal(sum, point, size)) {
-            beginChord(sum, point, slot);
-            return true;
-        }
-        if (!RawMemory.equal(sum + size, y, size)) {
+    private boolean beginWithSameX(long sum, long otherY, long denominator) {
+        if (!RawMemory.equal(sum + size, otherY, size)) {
             RawMemory.clear(sum, 2 * size);
             return false;
         }
         // The tangent: 3 x^2 / 2 y.
-        field.add(denominator(slot), y, y);
-        field.square(sum + size, point);
+        field.add(denominator, otherY, otherY);
+        field.square(sum + size, sum);
         field.triple(sum + size, sum + size);
         return true;
     }
 
     /** x = slope^2 - x_sum - x_point, and y = slope (x_point - x) - y_point. */
-    private void complete(int slot, long inverseDenominator) {
-        long x = sums[slot];
-        long slope = x + size;
-        long point = points[slot];
+    private void complete(long sum, long point, boolean negative, long inverseDenominator) {
+        long slope = sum + size;
         field.multiply(slope, slope, inverseDenominator);
-        field.add(x, x, point);
+        field.add(sum, sum, point);
         field.square(temporary, slope);
-        field.subtract(x, temporary, x);
-        field.subtract(temporary, point, x);
+        field.subtract(sum, temporary, sum);
+        field.subtract(temporary, point, sum);
         field.multiply(temporary, temporary, slope);
-        field.subtract(x + size, temporary, signedY(slot));
+        subtractY(sum + size, temporary, point, negative);
+    }
+
+    private void subtractY(long difference, long from, long point, boolean negative) {
+        if (negative) {
+            field.add(difference, from, point + size);
+        } else {
+            field.subtract(difference, from, point + size);
+        }
     }
 
     private long denominator(int slot) {
-        return scratch + 3L * size * slot;
+        return scratch + 2L * size * slot;
     }
 
     private long product(int slot) {
         return denominator(slot) + size;
-    }
-
-    private long signedY(int slot) {
-        return product(slot) + size;
     }
 }

@@ -10,8 +10,8 @@ import java.util.function.LongPredicate;
 
 /** The multi-scalar multiplication for scalars that are bits. */
 public final class MaskedSum {
-    private static final int SLICE = 1 << 17;
-    private static final int LANES = 256;
+    private static final int SLICE = 1 << 18;
+    private static final int LANES = 512;
 
     private MaskedSum() {}
 

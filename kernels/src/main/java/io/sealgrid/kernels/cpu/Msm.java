@@ -13,8 +13,8 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Multi-scalar multiplication by Pippenger's method, with signed digits and batched affine additions. */
 public final class Msm {
-    /** A bucket takes two or three Jacobian additions, which cost about five batched ones. */
-    private static final int BUCKET_COST = 5;
+    /** A bucket takes two more additions. */
+    private static final int BUCKET_COST = 2;
 
     private static final int USUAL_WINDOWS = 15;
 

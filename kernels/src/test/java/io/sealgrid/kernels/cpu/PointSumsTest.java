@@ -80,7 +80,7 @@ class PointSumsTest {
     @ParameterizedTest
     @EnumSource
     void aMaskedSumAddsTheChosenPoints(Group group) {
-        for (int size : new int[] {0, 1, 5, 140_001}) {
+        for (int size : new int[] {0, 1, 5, 270_001}) {
             List<Fr> exponents = collidingExponents(size);
             MemorySegment points = Vectors.ofPoints(group, exponents);
             for (LongPredicate mask : List.<LongPredicate>of(_ -> true, _ -> false, i -> Long.bitCount(i) % 2 == 0)) {
