@@ -15,8 +15,6 @@ public class FarmException extends RuntimeException {
     }
 
     static FarmException of(Throwable failure) {
-        Throwable worded =
-                failure instanceof ClusterException ? failure : new ClusterException("the farm failed", failure);
-        return new FarmException(worded.getMessage(), failure);
+        return new FarmException(ClusterException.of(failure).getMessage(), failure);
     }
 }

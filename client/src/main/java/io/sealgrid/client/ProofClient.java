@@ -123,7 +123,7 @@ public final class ProofClient implements AutoCloseable {
         }
 
         /**
-         * Says where the farm is. Any one node that answers will do. The default is in the configuration: this host.
+         * Says where the farm is. One node will do, and several let the client outlive it. The default is in the configuration: this host.
          *
          * @param addresses the {@code HOST:PORT} of some of its nodes; the port is 47500 if left out
          * @return this builder

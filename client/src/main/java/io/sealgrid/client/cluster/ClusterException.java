@@ -1,6 +1,7 @@
 package io.sealgrid.client.cluster;
 
 import com.google.common.base.Throwables;
+import org.apache.ignite.IgniteClientDisconnectedException;
 
 /** The cluster cannot be joined or cannot do the work. The message is fit for a user. */
 public final class ClusterException extends RuntimeException {
@@ -13,5 +14,16 @@ public final class ClusterException extends RuntimeException {
     /** Adds the innermost message, because Ignite's outer ones name only its own components. */
     public ClusterException(String what, Throwable cause) {
         super(what + ": " + Throwables.getRootCause(cause).getMessage(), cause);
+    }
+
+    /** Words any failure that came out of the cluster. */
+    public static ClusterException of(Throwable failure) {
+        if (failure instanceof ClusterException worded) {
+            return worded;
+        }
+        boolean cutOff = Throwables.getCausalChain(failure).stream()
+                .anyMatch(IgniteClientDisconnectedException.class::isInstance);
+        return new ClusterException(
+                cutOff ? "no node answers at this client's addresses any more" : "the farm failed", failure);
     }
 }

@@ -3,6 +3,10 @@ package io.sealgrid.node.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.cpu.CpuDevice;
+import io.sealgrid.node.testing.ForgingDevice;
+import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,6 +15,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,7 +42,18 @@ class CommandTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"", "demo", "prove", "verify", "node", "params", "params generate", "circuit", "witness", "bench"
+            strings = {
+                "",
+                "demo",
+                "prove",
+                "verify",
+                "node",
+                "params",
+                "params generate",
+                "circuit",
+                "witness",
+                "selftest",
+                "bench"
             })
     void everyCommandHasHelp(String command) {
         Run run = Run.of((Object[]) (command + " --help").strip().split(" "));
@@ -136,8 +152,14 @@ class CommandTest {
     }
 
     @Test
-    void testKeysAreRefusedUnlessAllowed() {
-        assertBadInput(Run.of("prove", job, "--params", folder), "--test-params");
+    void testKeysAreRefusedUnlessAllowed() throws IOException {
+        Path proof = Files.writeString(folder.resolve("proof"), ANSWER.proof());
+
+        assertBadInput(Run.of("prove", job, "--params", RealParameters.folder()), "--test-params");
+        assertBadInput(
+                Run.of("node", "--params", RealParameters.folder(), "--listen", TestFarm.freeAddress()),
+                "--test-params");
+        assertBadInput(Run.of("verify", job, proof, "--params", folder), "--test-params");
     }
 
     @Test
@@ -170,6 +192,27 @@ class CommandTest {
         assertThat(run.status()).isNotZero();
         assertThat(run.out()).isEmpty();
         assertThat(run.err()).contains("GPU").doesNotContain("using the CPU", "internal error");
+    }
+
+    @Test
+    void selfTestFailsIfAnyCardDoesAndStillTestsTheOthers() {
+        Run run = Run.on(_ -> List.of(new ForgingDevice("GPU-forger", 3), new CpuDevice()), Map.of(), "selftest");
+
+        assertThat(run.out())
+                .contains("FAIL GPU-forger: proofs verify", "ok   cpu: proofs verify", "1 of 2 devices passed");
+        assertThat(run.status()).isEqualTo(1);
+    }
+
+    @Test
+    void selfTestAsksForGpusAndSaysWhyThereAreNone() {
+        Run run = Run.on(
+                selection -> {
+                    throw new DeviceException("no driver for " + selection);
+                },
+                Map.of(),
+                "selftest");
+
+        assertThat(run).isEqualTo(new Run(1, "", "sealgrid: no driver for all\n"));
     }
 
     @Test

@@ -3,13 +3,8 @@ package io.sealgrid.node.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.net.HostAndPort;
-import io.sealgrid.kernels.Device;
-import io.sealgrid.kernels.cpu.CpuDevice;
-import io.sealgrid.kernels.setup.TestSetup;
 import io.sealgrid.node.testing.ListeningPorts;
 import io.sealgrid.node.testing.TestFarm;
-import io.sealgrid.proofs.params.ParameterFolder;
-import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,9 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** A real node process, a real SRS and a real proof on the CPU. */
 @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EndToEndTest {
-    /** The tests of the CPU back end leave the files here. */
-    private static final Path PARAMS = Path.of("../kernels/target/test-params").toAbsolutePath();
-
     private final HostAndPort address = TestFarm.freeAddress();
 
     @TempDir
@@ -38,12 +30,6 @@ class EndToEndTest {
 
     @BeforeEach
     void startNode() throws IOException {
-        ParameterFolder params = new ParameterFolder(PARAMS, true);
-        if (!params.hasProvingKey(TestFarm.CIRCUIT)) {
-            try (Device cpu = new CpuDevice()) {
-                TestSetup.write(TestFarm.CIRCUIT, KeySources.TEST_KEY, cpu, params, Progress.NONE);
-            }
-        }
         ProcessBuilder command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + Path.of("../cluster-config/jvm.options").toAbsolutePath(),
@@ -54,7 +40,8 @@ class EndToEndTest {
                 "--test-params",
                 "--devices=cpu",
                 "--listen=" + address);
-        command.environment().put("FIL_PROOFS_PARAMETER_CACHE", PARAMS.toString());
+        command.environment()
+                .put("FIL_PROOFS_PARAMETER_CACHE", RealParameters.folder().toString());
         node = command.directory(nodeFolder.toFile())
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("log").toFile())

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.net.HostAndPort;
+import io.sealgrid.client.FarmException;
 import io.sealgrid.client.PartitionReport;
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.ignite.Ignition;
 import org.junit.jupiter.api.BeforeEach;
@@ -85,6 +88,23 @@ class NodeTest {
 
             try (ProofClient _ = farm.connect(params)) {
                 assertThat(ListeningPorts.of(ProcessHandle.current())).isEqualTo(before);
+            }
+        }
+    }
+
+    @Test
+    void aSectorFailsWhenTheLastNodeGoes() throws InterruptedException {
+        CountDownLatch arrived = new CountDownLatch(1);
+        device.onPartition(_ -> arrived.countDown());
+        try (TestFarm farm = new TestFarm()) {
+            Node node = farm.addNode(device);
+            try (ProofClient client = farm.connect(params)) {
+                CompletableFuture<SectorProof> pending = client.submit(TestFarm.sector("sealed-2KiB-ni"));
+                arrived.await();
+
+                node.close();
+
+                assertThatThrownBy(pending::join).hasCauseInstanceOf(FarmException.class);
             }
         }
     }

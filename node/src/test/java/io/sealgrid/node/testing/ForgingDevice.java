@@ -81,6 +81,7 @@ public final class ForgingDevice implements Device {
     private final DeviceInfo info;
     private final int depth;
     private final List<String> events = new CopyOnWriteArrayList<>();
+    private final List<ProverOptions> startedWith = new CopyOnWriteArrayList<>();
     private volatile Consumer<Partition> behaviour = Partition::prove;
 
     public ForgingDevice(String id, int depth) {
@@ -90,6 +91,10 @@ public final class ForgingDevice implements Device {
 
     public void onPartition(Consumer<Partition> newBehaviour) {
         behaviour = newBehaviour;
+    }
+
+    public List<ProverOptions> startedWith() {
+        return List.copyOf(startedWith);
     }
 
     /** What has been closed so far, and whether the SRS was still there. */
@@ -104,6 +109,7 @@ public final class ForgingDevice implements Device {
 
     @Override
     public Prover start(List<ProvingKey> keys, ProverOptions options) {
+        startedWith.add(options);
         MemorySegment.Scope srs = keys.getFirst().srs().memory().scope();
         return new Prover() {
             @Override
