@@ -57,6 +57,9 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>../cluster-config</directory>
         <includes>
           <include>sealgrid.xml</include>

@@ -9,7 +9,7 @@
                            http://www.springframework.org/schema/beans/spring-beans.xsd">
 
   <bean id="sealgrid" class="org.apache.ignite.configuration.IgniteConfiguration">
-    <!-- Members are not authenticated, so nothing listens beyond this host unless asked to. -->
+    <!-- Nothing listens beyond this host unless asked to, and then only with TLS or the insecure option. -->
     <property name="localHost" value="127.0.0.1"/>
     <property name="peerClassLoadingEnabled" value="false"/>
 

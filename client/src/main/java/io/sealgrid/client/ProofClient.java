@@ -9,6 +9,8 @@ import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.routing.Router;
+import io.sealgrid.client.security.Credentials;
+import io.sealgrid.client.security.Security;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
@@ -116,6 +118,7 @@ public final class ProofClient implements AutoCloseable {
         private boolean testParams;
         private List<HostAndPort> cluster = List.of();
         private @Nullable Path config;
+        private @Nullable Path tls;
         private @Nullable String instanceName;
 
         private Builder(Path params) {
@@ -131,6 +134,18 @@ public final class ProofClient implements AutoCloseable {
          */
         public Builder cluster(String... addresses) {
             cluster = Arrays.stream(addresses).map(ClusterSettings::address).toList();
+            return this;
+        }
+
+        /**
+         * Joins with mutual TLS, as every farm beyond one host should demand.
+         *
+         * @param folder this client's {@code tls.crt}, {@code tls.key} and {@code ca.crt}, as {@code sealgrid certs
+         *     issue} writes them
+         * @return this builder
+         */
+        public Builder tls(Path folder) {
+            tls = requireNonNull(folder);
             return this;
         }
 
@@ -173,19 +188,21 @@ public final class ProofClient implements AutoCloseable {
          *
          * @return the client, which the caller must close
          * @throws FarmException if no node answers, or the farm does not let the client in
-         * @throws InvalidInputException if the configuration cannot be loaded
+         * @throws InvalidInputException if the configuration cannot be loaded, or the certificate is not valid
          */
         public ProofClient connect() {
             ParameterFolder folder = new ParameterFolder(params, testParams);
             try {
                 return new ProofClient(
-                        folder,
-                        instanceName != null
-                                ? Member.attach(instanceName)
-                                : Member.client(new ClusterSettings(Optional.ofNullable(config), cluster)));
+                        folder, instanceName != null ? Member.attach(instanceName) : Member.client(settings()));
             } catch (ClusterException failure) {
                 throw FarmException.of(failure);
             }
+        }
+
+        private ClusterSettings settings() {
+            Security security = tls == null ? Security.LOOPBACK : Security.tls(Credentials.read(tls));
+            return new ClusterSettings(Optional.ofNullable(config), cluster, security);
         }
     }
 }

@@ -52,7 +52,8 @@ class ArchitectureTest {
 
     @Test
     void theClientKnowsNothingOfDevices() {
-        assertUsesOnly("io.sealgrid.client..", "org.apache.ignite..", "javax.cache..");
+        assertUsesOnly(
+                "io.sealgrid.client..", "org.apache.ignite..", "javax.cache..", "javax.net..", "javax.security..");
     }
 
     @Test
@@ -63,6 +64,8 @@ class ArchitectureTest {
                 "io.sealgrid.client..",
                 "org.apache.ignite..",
                 "picocli..",
+                "org.bouncycastle..",
+                "javax.security..",
                 "com.fasterxml.jackson.core..");
     }
 

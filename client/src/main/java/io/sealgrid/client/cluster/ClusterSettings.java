@@ -3,6 +3,7 @@ package io.sealgrid.client.cluster;
 import com.google.common.base.Throwables;
 import com.google.common.io.Resources;
 import com.google.common.net.HostAndPort;
+import io.sealgrid.client.security.Security;
 import io.sealgrid.proofs.InvalidInputException;
 import java.net.InetSocketAddress;
 import java.net.MalformedURLException;
@@ -27,11 +28,20 @@ import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
  * @param xml the file to load instead of the bundled {@code cluster-config/sealgrid.xml}
  * @param peers discovery addresses of nodes; if there are none, those of the XML hold
  */
-public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers) {
+public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Security security) {
     private static final String BEAN = "sealgrid";
     private static final int DEFAULT_PORT = TcpDiscoverySpi.DFLT_PORT;
     private static final long CLIENT_JOIN_MILLIS = 20_000;
     private static final int NO_PORT = -1;
+
+    /** Without TLS, and so for loopback alone. */
+    public ClusterSettings(Optional<Path> xml, List<HostAndPort> peers) {
+        this(xml, peers, Security.LOOPBACK);
+    }
+
+    public ClusterSettings with(Security newSecurity) {
+        return new ClusterSettings(xml, peers, newSecurity);
+    }
 
     /** Reads {@code HOST:PORT} or {@code HOST}. */
     public static HostAndPort address(String text) {
@@ -116,6 +126,10 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers) {
     }
 
     private IgniteConfiguration load() {
+        return security.applyTo(readXml());
+    }
+
+    private IgniteConfiguration readXml() {
         if (xml.isEmpty()) {
             return Ignition.loadSpringBean(Resources.getResource(ClusterSettings.class, "sealgrid.xml"), BEAN);
         }

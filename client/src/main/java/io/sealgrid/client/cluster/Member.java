@@ -1,7 +1,5 @@
 package io.sealgrid.client.cluster;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.net.HostAndPort;
@@ -9,16 +7,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteException;
 import org.apache.ignite.Ignition;
@@ -29,7 +21,6 @@ import org.slf4j.LoggerFactory;
 /** One running Ignite instance, with a work folder that lives as long as it does. */
 public final class Member implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Member.class);
-    private static final int PROBE_MILLIS = 3_000;
 
     private final Ignite ignite;
     private final Runnable leave;
@@ -43,7 +34,9 @@ public final class Member implements AutoCloseable {
     public static Member node(ClusterSettings settings, Optional<HostAndPort> listen) {
         IgniteRuntime.prepare();
         IgniteConfiguration config = settings.forNode(listen);
+        settings.security().checkExposure(config);
         listen.ifPresent(Member::requireBindable);
+        Admission.requireNoRefusal(config);
         return start(config);
     }
 
@@ -57,7 +50,7 @@ public final class Member implements AutoCloseable {
     public static Member client(ClusterSettings settings) {
         IgniteRuntime.prepare();
         IgniteConfiguration config = settings.forClient();
-        requireAnswer(ClusterSettings.addresses(config));
+        Admission.requireAnswer(config);
         return start(config);
     }
 
@@ -102,34 +95,6 @@ public final class Member implements AutoCloseable {
         } catch (IOException failure) {
             throw new ClusterException("cannot listen on " + address, failure);
         }
-        if (!new InetSocketAddress(address.getHost(), 0).getAddress().isLoopbackAddress()) {
-            LOG.warn("members are not authenticated: anyone who can reach {} can run code on this host", address);
-        }
-    }
-
-    /** Ignite retries a closed port until its join timeout, which must be long enough for a busy farm. */
-    private static void requireAnswer(List<InetSocketAddress> addresses) {
-        ExecutorService probes = Executors.newVirtualThreadPerTaskExecutor();
-        try {
-            probes.invokeAny(addresses.stream().map(Member::probe).toList());
-        } catch (ExecutionException | IllegalArgumentException none) {
-            throw new ClusterException("no node answers at "
-                    + addresses.stream().map(ClusterSettings::name).collect(joining(", ")));
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new ClusterException("interrupted while looking for a node");
-        } finally {
-            probes.shutdownNow();
-        }
-    }
-
-    private static Callable<InetSocketAddress> probe(InetSocketAddress address) {
-        return () -> {
-            try (Socket socket = new Socket()) {
-                socket.connect(new InetSocketAddress(address.getHostString(), address.getPort()), PROBE_MILLIS);
-                return address;
-            }
-        };
     }
 
     private static Path newWorkFolder() {

@@ -2,6 +2,8 @@ package io.sealgrid.node.cli;
 
 import com.google.common.net.HostAndPort;
 import io.sealgrid.client.cluster.ClusterSettings;
+import io.sealgrid.client.security.Credentials;
+import io.sealgrid.client.security.Security;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +27,15 @@ final class ClusterOptions {
     @Nullable
     Path config;
 
+    @Option(
+            names = "--tls",
+            paramLabel = "DIR",
+            description = "This member's certificate folder, from 'sealgrid certs issue'.")
+    @Nullable
+    Path tls;
+
     ClusterSettings settings() {
-        return new ClusterSettings(Optional.ofNullable(config), List.copyOf(peers));
+        Security security = tls == null ? Security.LOOPBACK : Security.tls(Credentials.read(tls));
+        return new ClusterSettings(Optional.ofNullable(config), List.copyOf(peers), security);
     }
 }

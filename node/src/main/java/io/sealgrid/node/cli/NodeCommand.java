@@ -1,7 +1,9 @@
 package io.sealgrid.node.cli;
 
 import com.google.common.net.HostAndPort;
+import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.security.Security;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
@@ -49,6 +51,11 @@ final class NodeCommand implements Callable<Integer> {
     HostAndPort listen;
 
     @Option(
+            names = "--insecure",
+            description = "Allow listening beyond loopback without --tls. Whoever reaches the node can run code as it.")
+    boolean insecure;
+
+    @Option(
             names = "--circuits",
             paramLabel = "CIRCUIT",
             split = ",",
@@ -61,11 +68,12 @@ final class NodeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        ClusterSettings settings = settings();
         ParameterFolder folder = params.folder(context);
         List<CircuitId> served = served(folder);
         try (ProgressBar bar = context.progressBar();
                 Node node = Node.start(new NodePlan(
-                        () -> Member.node(cluster.settings(), Optional.ofNullable(listen)),
+                        () -> Member.node(settings, Optional.ofNullable(listen)),
                         () -> prover.devices.open(context),
                         served,
                         KeySources.files(folder, bar),
@@ -79,6 +87,13 @@ final class NodeCommand implements Callable<Integer> {
             LOG.info("stopped");
         }
         return ExitCode.OK;
+    }
+
+    private ClusterSettings settings() {
+        if (insecure && cluster.tls != null) {
+            throw new InvalidInputException("--insecure does not go with --tls");
+        }
+        return insecure ? cluster.settings().with(Security.INSECURE) : cluster.settings();
     }
 
     private List<CircuitId> served(ParameterFolder folder) {

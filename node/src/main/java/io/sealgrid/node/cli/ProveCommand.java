@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,6 +56,9 @@ final class ProveCommand implements Callable<Integer> {
             throw new InvalidInputException(
                     "--devices, --device-memory and --witness-threads do not go with --cluster: give them to its nodes");
         }
+        if (embedded && cluster.tls != null) {
+            throw new InvalidInputException("--tls needs --cluster: without it, prove joins no farm");
+        }
         ParameterFolder folder = params.folder(context);
         List<Job> jobs = Job.readAll(files, job::read);
         List<CircuitId> circuits = jobs.stream().map(Job::circuit).distinct().toList();
@@ -74,7 +78,8 @@ final class ProveCommand implements Callable<Integer> {
             }
         }
         client.cluster(cluster.peers.stream().map(HostAndPort::toString).toArray(String[]::new));
-        cluster.settings().xml().ifPresent(client::config);
+        Optional.ofNullable(cluster.config).ifPresent(client::config);
+        Optional.ofNullable(cluster.tls).ifPresent(client::tls);
         try (ProofClient farm = client.connect()) {
             return Proving.run(context, farm, jobs, atOnce.value());
         }

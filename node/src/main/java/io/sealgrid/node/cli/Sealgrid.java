@@ -40,6 +40,7 @@ final class Sealgrid {
                 .addSubcommand(new ProveCommand(context))
                 .addSubcommand(new VerifyCommand(context))
                 .addSubcommand(new NodeCommand(context))
+                .addSubcommand(new CertsCommand(context))
                 .addSubcommand(new CommandLine(new Params()).addSubcommand(new GenerateCommand(context)))
                 .addSubcommand(new CircuitCommand(context))
                 .addSubcommand(new WitnessCommand(context))

@@ -1,0 +1,105 @@
+package io.sealgrid.client.security;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.sealgrid.proofs.InvalidInputException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads certificates and keys in PEM form. A message never quotes a file's content. */
+public final class Pem {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final Pattern KEY =
+            Pattern.compile("-----BEGIN PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END PRIVATE KEY-----");
+
+    private Pem() {}
+
+    /** At least one, in the file's order. */
+    public static List<X509Certificate> certificates(Path file) {
+        try {
+            List<X509Certificate> certificates =
+                    CertificateFactory.getInstance("X.509")
+                            .generateCertificates(new ByteArrayInputStream(read(file)))
+                            .stream()
+                            .map(X509Certificate.class::cast)
+                            .toList();
+            if (certificates.isEmpty()) {
+                throw new CertificateException("the file is empty");
+            }
+            return certificates;
+        } catch (CertificateException malformed) {
+            throw new InvalidInputException(file + " is not a certificate in PEM form", malformed);
+        }
+    }
+
+    /** The private half of a certificate's key. */
+    public static PrivateKey keyOf(X509Certificate certificate, Path file) {
+        Matcher block = KEY.matcher(new String(read(file), ISO_8859_1));
+        if (!block.find()) {
+            throw new InvalidInputException(
+                    file + " is not an unencrypted PKCS #8 key, which starts with BEGIN PRIVATE KEY");
+        }
+        PublicKey publicKey = certificate.getPublicKey();
+        String mismatch = "%s is not the key of the certificate %s".formatted(file, Certificates.name(certificate));
+        try {
+            PrivateKey key = KeyFactory.getInstance(publicKey.getAlgorithm())
+                    .generatePrivate(
+                            new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(block.group(1))));
+            if (!arePair(key, publicKey)) {
+                throw new InvalidInputException(mismatch);
+            }
+            return key;
+        } catch (GeneralSecurityException | IllegalArgumentException malformed) {
+            throw new InvalidInputException(mismatch, malformed);
+        }
+    }
+
+    /** The signature algorithm that goes with a key. */
+    public static String signatureAlgorithm(PrivateKey key) {
+        return switch (key.getAlgorithm()) {
+            case "EC" -> "SHA256withECDSA";
+            case "RSA" -> "SHA256withRSA";
+            default -> key.getAlgorithm();
+        };
+    }
+
+    private static boolean arePair(PrivateKey key, PublicKey publicKey) throws GeneralSecurityException {
+        Signature signature = Signature.getInstance(signatureAlgorithm(key));
+        signature.initSign(key);
+        byte[] ofNothing = signature.sign();
+        signature.initVerify(publicKey);
+        return signature.verify(ofNothing);
+    }
+
+    private static byte[] read(Path file) {
+        try {
+            if (!Files.isRegularFile(file)) {
+                throw new InvalidInputException("there is no file " + file + ", or its folder may not be read");
+            }
+            if (Files.size(file) > MAX_BYTES) {
+                throw new InvalidInputException(file + " is too large for a certificate or key");
+            }
+            return Files.readAllBytes(file);
+        } catch (AccessDeniedException denied) {
+            throw new InvalidInputException("this user may not read " + file, denied);
+        } catch (IOException failure) {
+            throw new InvalidInputException("cannot read %s: %s".formatted(file, failure.getMessage()), failure);
+        }
+    }
+}
