@@ -24,7 +24,7 @@ enum Result {
     OUT_OF_MEMORY = 2,
     INVALID_CONTEXT = 201,
     NOT_FOUND = 500,
-    LAUNCH_FAILED = 719
+    LAUNCH_OUT_OF_RESOURCES = 701
 };
 
 constexpr int DEVICES = 2, MAX_PARAMETERS = 12;
@@ -232,7 +232,7 @@ Result cuMemsetD8Async(void* device, unsigned char value, size_t bytes, Stream* 
 Result cuLaunchKernel(void* function, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned,
                       unsigned, Stream* stream, uint64_t** parameters, void**) {
     IN_CONTEXT;
-    if (fault_is_due()) return LAUNCH_FAILED;
+    if (fault_is_due()) return LAUNCH_OUT_OF_RESOURCES;
     std::vector<uint64_t> p(MAX_PARAMETERS);
     for (size_t i = 0; i < parameter_counts[function]; i++) p[i] = *parameters[i];
     auto kernel = reinterpret_cast<void (*)(...)>(function);

@@ -2,6 +2,7 @@ package io.sealgrid.kernels.cuda;
 
 import io.sealgrid.kernels.DeviceException;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 import jcuda.Pointer;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
@@ -10,6 +11,20 @@ import jcuda.driver.JCudaDriver;
 
 /** What all calls into the NVIDIA driver share: start-up, errors and pointers. */
 final class Driver {
+    /** After these the driver fails every call; cuda.h says of most that "the process must be terminated". */
+    private static final Set<Integer> STICKY_ERRORS = Set.of(
+            CUresult.CUDA_ERROR_ECC_UNCORRECTABLE,
+            CUresult.CUDA_ERROR_ILLEGAL_ADDRESS,
+            CUresult.CUDA_ERROR_LAUNCH_TIMEOUT,
+            CUresult.CUDA_ERROR_ASSERT,
+            CUresult.CUDA_ERROR_HARDWARE_STACK_ERROR,
+            CUresult.CUDA_ERROR_ILLEGAL_INSTRUCTION,
+            CUresult.CUDA_ERROR_MISALIGNED_ADDRESS,
+            CUresult.CUDA_ERROR_INVALID_ADDRESS_SPACE,
+            CUresult.CUDA_ERROR_INVALID_PC,
+            CUresult.CUDA_ERROR_LAUNCH_FAILED,
+            CUresult.CUDA_ERROR_UNKNOWN);
+
     private Driver() {}
 
     /** The number of visible GPUs, at least one. */
@@ -35,7 +50,8 @@ final class Driver {
 
     static void check(int result, String action) {
         if (result != CUresult.CUDA_SUCCESS) {
-            throw new DeviceException(action + " failed with " + CUresult.stringFor(result));
+            throw new DeviceException(
+                    action + " failed with " + CUresult.stringFor(result), STICKY_ERRORS.contains(result));
         }
     }
 

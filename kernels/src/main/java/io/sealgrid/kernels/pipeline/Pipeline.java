@@ -26,14 +26,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A prover in three stages, each on its own thread: witness, device, assembly. While the device works on one partition,
  * the next one's witness is made and the last one's proof is assembled.
  *
- * <p>A partition holds one of the engine's slots from its first stage to its last, which bounds the memory. Every
- * partition passes all three stages, even after it has failed, so the last stage alone gives slots back.
+ * <p>A partition holds one of the engine's slots from its first stage to its last, which bounds the memory. Even one
+ * that has failed goes on to the device's thread, which decides when no more are on their way.
  */
 public final class Pipeline implements Prover {
     private final Engine engine;
@@ -107,29 +106,29 @@ public final class Pipeline implements Prover {
     }
 
     private void feed(Partition partition, Engine.Slot slot) {
-        attempt(partition, () -> {
+        boolean started = attempt(partition, () -> {
             refuseIfClosing();
-            partition.sums = slot.start();
+            Supplier<Engine.Result> sums = slot.start();
+            assemblyStage.execute(() -> assemble(partition, slot, sums));
         });
+        if (!started) {
+            // Not through the last stage: that may be waiting for a batch, which in turn waits for this slot.
+            freeSlots.add(slot);
+        }
         if (approaching.decrementAndGet() == 0) {
             engine.flush();
         }
-        assemblyStage.execute(() -> assemble(partition, slot));
     }
 
-    private void assemble(Partition partition, Engine.Slot slot) {
-        Supplier<Engine.Result> sums = partition.sums;
+    private void assemble(Partition partition, Engine.Slot slot, Supplier<Engine.Result> sums) {
         try {
-            if (sums != null) {
-                // Even a cancelled partition waits here, since the device is still using its slot.
-                Engine.Result result = sums.get();
-                long start = System.nanoTime();
-                Proof proof = ProofAssembly.assemble(partition.key.srs().vk(), result.sums(), partition.blinding);
-                partition.spans.addAll(result.spans());
-                partition.spans.add(Span.since(start, "assembly"));
-                partition.result.complete(
-                        new PartitionProof(proof, List.copyOf(partition.spans), result.uploadedBytes()));
-            }
+            // Even a cancelled partition waits here, since the device is still using its slot.
+            Engine.Result result = sums.get();
+            long start = System.nanoTime();
+            Proof proof = ProofAssembly.assemble(partition.key.srs().vk(), result.sums(), partition.blinding);
+            partition.spans.addAll(result.spans());
+            partition.spans.add(Span.since(start, "assembly"));
+            partition.result.complete(new PartitionProof(proof, List.copyOf(partition.spans), result.uploadedBytes()));
         } catch (RuntimeException | Error e) {
             fail(partition, e);
         } finally {
@@ -137,13 +136,17 @@ public final class Pipeline implements Prover {
         }
     }
 
-    private void attempt(Partition partition, Runnable stage) {
+    /** Returns whether the stage ran to its end. */
+    private boolean attempt(Partition partition, Runnable stage) {
+        if (partition.result.isDone()) {
+            return false;
+        }
         try {
-            if (!partition.result.isDone()) {
-                stage.run();
-            }
+            stage.run();
+            return true;
         } catch (RuntimeException | Error e) {
             fail(partition, e);
+            return false;
         }
     }
 
@@ -181,9 +184,6 @@ public final class Pipeline implements Prover {
         final Blinding blinding;
         final List<Span> spans = new ArrayList<>();
         final CompletableFuture<PartitionProof> result = new CompletableFuture<>();
-
-        @Nullable
-        Supplier<Engine.Result> sums;
 
         Partition(ProvingKey key, Blinding blinding) {
             this.key = key;

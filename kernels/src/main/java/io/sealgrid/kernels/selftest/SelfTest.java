@@ -39,8 +39,6 @@ public final class SelfTest implements AutoCloseable {
         FULL
     }
 
-    private static final int PARTITIONS = 3;
-
     private final Device device;
     private final Size size;
     private final Circuit circuit;
@@ -55,7 +53,7 @@ public final class SelfTest implements AutoCloseable {
         circuit = SampleCircuit.compile(size == Size.FULL ? 5 : 1);
         RandomGenerator random = new SplittableRandom(1);
         assignments = Stream.generate(() -> SampleCircuit.randomAssignment(circuit, random))
-                .limit(PARTITIONS)
+                .limit(size == Size.FULL ? 13 : 2)
                 .toList();
         key = setUp(new CpuDevice());
         expectedProofs = Suppliers.memoize(() -> prove(new CpuDevice().start(List.of(key), ProverOptions.defaults())));

@@ -1,0 +1,106 @@
+package io.sealgrid.kernels.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.PartitionProof;
+import io.sealgrid.kernels.Prover;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.cpu.CpuDevice;
+import io.sealgrid.kernels.setup.TestSetup;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.gadgets.Numbers;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.TestKey;
+import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.params.Progress;
+import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.CircuitBuilder;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the real host code does when the driver fails, or when two GPUs and two keys meet. */
+class EmulatedFaultsTest {
+    private static final TestKey SECRETS = TestKey.fromLabel("faults");
+    private static final ProvingKey SMALL = key(8);
+    private static final ProvingKey LARGE = key(64);
+
+    private static ProvingKey key(int bits) {
+        CircuitBuilder circuit = new CircuitBuilder();
+        Numbers.inputBits(circuit, bits);
+        Numbers.input(circuit);
+        return TestSetup.generate(
+                circuit.build("bits-" + bits), SECRETS, new CpuDevice(), Placement.FIRST_TOUCH, Progress.NONE);
+    }
+
+    @Test
+    void runningOutOfMemoryAtAnyPointOfTheStartLeaksNothing() throws Throwable {
+        try (CudaDevice device = Emulator.open(0)) {
+            int failures = 0;
+            while (true) {
+                Emulator.failAfter(failures);
+                try (Prover _ = device.start(List.of(SMALL), ProverOptions.defaults())) {
+                    break;
+                } catch (DeviceException e) {
+                    assertThat(e.needsRestart()).isFalse();
+                    failures++;
+                } finally {
+                    Emulator.failAfter(-1);
+                    assertThat(Emulator.liveResources()).isZero();
+                }
+            }
+            assertThat(failures).isGreaterThan(10);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 30, 70})
+    void aFailedLaunchFailsOnlyItsOwnPartition(int launchesBefore) throws Throwable {
+        try (CudaDevice device = Emulator.open(0);
+                Prover prover = KernelChecks.startStreaming(device, SMALL)) {
+            Emulator.failAfter(launchesBefore);
+            assertThatThrownBy(() -> submit(prover, SMALL, 1).join())
+                    .hasCauseInstanceOf(DeviceException.class)
+                    .hasMessageContaining("OUT_OF_RESOURCES");
+
+            assertValid(SMALL, 2, submit(prover, SMALL, 2));
+        }
+    }
+
+    @Test
+    void twoGpusShareTheirKeysAndOutliveEachOther() throws Throwable {
+        List<ProvingKey> keys = List.of(SMALL, LARGE);
+        try (CudaDevice second = Emulator.open(1)) {
+            Prover survivor;
+            try (CudaDevice first = Emulator.open(0);
+                    Prover prover = first.start(keys, ProverOptions.defaults())) {
+                survivor = second.start(keys, ProverOptions.defaults());
+                CompletableFuture<PartitionProof> onSecond = submit(survivor, SMALL, 3);
+                assertValid(LARGE, 4, submit(prover, LARGE, 4));
+                assertValid(SMALL, 3, onSecond);
+            }
+            try (survivor) {
+                assertValid(LARGE, 5, submit(survivor, LARGE, 5));
+            }
+        }
+        assertThat(Emulator.liveResources()).isZero();
+    }
+
+    private static CompletableFuture<PartitionProof> submit(Prover prover, ProvingKey key, int value) {
+        return prover.submit(key, new Assignment(inputs(value), List.of()), SECRETS.blinding());
+    }
+
+    private static void assertValid(ProvingKey key, int value, CompletableFuture<PartitionProof> proof) {
+        assertThat(new Verifier(key.srs().vk()).verify(proof.join().proof(), inputs(value)))
+                .isTrue();
+    }
+
+    private static List<Fr> inputs(int value) {
+        return List.of(Fr.of(value), Fr.hash("input " + value));
+    }
+}

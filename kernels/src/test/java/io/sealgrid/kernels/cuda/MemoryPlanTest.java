@@ -1,0 +1,73 @@
+package io.sealgrid.kernels.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.DeviceInfo;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.groth16.Srs;
+import io.sealgrid.proofs.groth16.SrsLayout;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.host.MemoryBlock;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.sector.SectorSize;
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Plans for a 32 GiB sector. The SRS is address space that nothing touches. */
+class MemoryPlanTest {
+    private static final long GIB = 1L << 30;
+    private static final GpuCard CARD =
+            new GpuCard(0, new DeviceInfo("GPU-0", "Some card", 80 * GIB, true), 90, 132, "");
+
+    private static final ProvingKey KEY = emptyKey();
+    private static final MemoryPlan PLAN = new MemoryPlan(List.of(KEY), CARD);
+
+    private static ProvingKey emptyKey() {
+        Circuit circuit = CircuitId.porep(SectorSize.GIB_32).compile();
+        SrsLayout layout = SrsLayout.of(circuit);
+        VerifyingKey vk = VerifyingKey.fromBytes(ReferenceFiles.verifyingKey(circuit.name()));
+        return new ProvingKey(circuit, new Srs(vk, layout, MemoryBlock.allocate(layout.bytes())));
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {10.9, 11, 12, 15, 23.5, 40, 47.5, 55, 60, 79})
+    void aPlanAllocatesWhatItSaysAndStaysWithinItsBudget(double gibibytes) {
+        long budget = (long) (gibibytes * GIB);
+        MemoryPlan.Choice choice = PLAN.choose(budget);
+        Region card = Region.imaginary();
+        PLAN.allocate(
+                choice,
+                bytes -> card.take(Math.ceilDiv(bytes, Session.GRANULE) * Session.GRANULE)
+                        .slice(0, bytes));
+
+        assertThat(card.neededBytes() + MemoryPlan.DRIVER_BYTES)
+                .isEqualTo(PLAN.use(choice).deviceBytes())
+                .isLessThanOrEqualTo(budget);
+    }
+
+    @Test
+    void anEightyGigabyteCardStreamsNothing() {
+        assertThat(PLAN.use(PLAN.choose(79 * GIB)).streamedSrsBytes()).isZero();
+    }
+
+    @Test
+    void aTwentyFourGigabyteCardKeepsAllOfH() {
+        assertThat(PLAN.choose(47 * GIB / 2).residentBytes(KEY, Section.H))
+                .isEqualTo(KEY.srs().h().byteSize());
+    }
+
+    @Test
+    void aCardThatIsTooSmallIsRefusedWithTheSizes() {
+        assertThatThrownBy(() -> PLAN.choose(8 * GIB))
+                .isInstanceOf(DeviceException.class)
+                .hasMessageMatching(
+                        "Some card is too small for porep-32GiB: that needs 10\\.\\d GiB .* 8\\.0 GiB may be used");
+    }
+}
