@@ -13,6 +13,9 @@
     <property name="localHost" value="127.0.0.1"/>
     <property name="peerClassLoadingEnabled" value="false"/>
 
+    <!-- A node that is silent for so many milliseconds loses its work to the others. -->
+    <property name="failureDetectionTimeout" value="10000"/>
+
     <!-- No REST port and no thin-client port. -->
     <property name="connectorConfiguration"><null/></property>
     <property name="clientConnectorConfiguration"><null/></property>
@@ -41,13 +44,14 @@
       </bean>
     </property>
 
-    <!-- Ignite's default is a fifth of the host's memory, which the SRS needs. Only the device directory lives here. -->
+    <!-- Ignite's default is a fifth of the host's memory, which the SRS needs. Only kept proofs live here. -->
     <property name="dataStorageConfiguration">
       <bean class="org.apache.ignite.configuration.DataStorageConfiguration">
         <property name="defaultDataRegionConfiguration">
           <bean class="org.apache.ignite.configuration.DataRegionConfiguration">
             <property name="initialSize" value="33554432"/>
             <property name="maxSize" value="67108864"/>
+            <property name="pageEvictionMode" value="RANDOM_LRU"/>
           </bean>
         </property>
       </bean>

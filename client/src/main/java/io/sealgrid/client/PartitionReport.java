@@ -9,12 +9,14 @@ import java.util.List;
 public final class PartitionReport {
     private final Pair pair;
     private final Reply.Proved reply;
+    private final int attempts;
     private final Duration elapsed;
     private final Duration verification;
 
-    PartitionReport(Pair pair, Reply.Proved reply, Duration elapsed, Duration verification) {
+    PartitionReport(Pair pair, Reply.Proved reply, int attempts, Duration elapsed, Duration verification) {
         this.pair = pair;
         this.reply = reply;
+        this.attempts = attempts;
         this.elapsed = elapsed;
         this.verification = verification;
     }
@@ -27,6 +29,16 @@ public final class PartitionReport {
     /** {@return the device's id: {@code GPU-<uuid>} or {@code cpu}} */
     public String device() {
         return pair.device().id();
+    }
+
+    /** {@return one, plus the times that a device failed or a node was lost with this partition} */
+    public int attempts() {
+        return attempts;
+    }
+
+    /** {@return whether the farm had this proof from other work; then it has no stages, and the device only fetched it} */
+    public boolean reused() {
+        return reply.reused();
     }
 
     /** {@return the time from the sector's submission until this partition was verified} */

@@ -1,5 +1,6 @@
 package io.sealgrid.client;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +8,7 @@ import com.google.common.net.HostAndPort;
 import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.routing.Router;
 import io.sealgrid.client.security.Credentials;
@@ -18,6 +20,7 @@ import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.porep.Sector;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -38,17 +41,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProofClient implements AutoCloseable {
     private final ParameterFolder folder;
-    private final Member member;
+    private final Membership membership;
     private final Router router;
+    private final int maxPending;
     private final Map<CircuitId, Submission.Key> keys = new ConcurrentHashMap<>();
-    private final Map<Long, CompletableFuture<SectorProof>> unfinished = new ConcurrentHashMap<>();
+    private final Map<Long, Submission> unfinished = new ConcurrentHashMap<>();
     private long submissions;
     private boolean closed;
 
-    private ProofClient(ParameterFolder folder, Member member) {
-        this.folder = folder;
-        this.member = member;
-        this.router = new Router(member.ignite());
+    private ProofClient(Builder settings, Membership membership) {
+        this.folder = new ParameterFolder(settings.params, settings.testParams);
+        this.membership = membership;
+        this.router = new Router(membership, settings.outageTimeout);
+        this.maxPending = settings.maxPending;
     }
 
     /**
@@ -72,24 +77,30 @@ public final class ProofClient implements AutoCloseable {
     }
 
     /**
-     * Starts to prove a sector, and returns at once. Sectors get devices in the order of their submission.
+     * Starts to prove a sector, and returns at once. Sectors of one priority get devices in the order of submission.
      *
      * @param sector a sector, as {@link io.sealgrid.proofs.input.SectorReader} reads it
      * @param options what else is asked for this sector
      * @return the verified proof. It fails with an {@link InvalidInputException} if the sector or the {@code .vk} file
-     *     is at fault, and else with a {@link FarmException}. Cancelling it drops every partition that has not yet
+     *     is at fault, with a {@link FarmFullException} if too much is pending, and else with a {@link FarmException}. Cancelling it drops every partition that has not yet
      *     reached a device.
      * @throws IllegalStateException if this client is closed
      */
     public synchronized CompletableFuture<SectorProof> submit(Sector sector, SubmitOptions options) {
         checkState(!closed, "the client is closed");
+        int pending = unfinished.values().stream()
+                .mapToInt(other -> other.pendingAt(options.priority))
+                .sum();
+        if (pending > 0 && pending + sector.partitions().size() > maxPending) {
+            return CompletableFuture.failedFuture(new FarmFullException(pending, maxPending));
+        }
         long number = submissions++;
         CircuitId circuit = sector.circuit();
-        CompletableFuture<SectorProof> proof =
-                new Submission(number, sector, options.listener(), router).start(() -> key(circuit));
-        unfinished.put(number, proof);
-        var _ = proof.whenComplete((_, _) -> unfinished.remove(number));
-        return proof;
+        Submission submission = new Submission(number, sector, options, router);
+        unfinished.put(number, submission);
+        var _ = submission.result().whenComplete((_, _) -> unfinished.remove(number));
+        submission.start(() -> key(circuit));
+        return submission.result();
     }
 
     /** Cancels the sectors that are not finished, and leaves the farm. Closing again does nothing. */
@@ -101,8 +112,9 @@ public final class ProofClient implements AutoCloseable {
             }
             closed = true;
         }
-        unfinished.values().forEach(proof -> proof.cancel(false));
-        member.close();
+        unfinished.values().forEach(submission -> submission.result().cancel(false));
+        router.close();
+        membership.close();
     }
 
     private Submission.Key key(CircuitId circuit) {
@@ -116,6 +128,8 @@ public final class ProofClient implements AutoCloseable {
     public static final class Builder {
         private final Path params;
         private boolean testParams;
+        private int maxPending = 640;
+        private Duration outageTimeout = Duration.ofMinutes(10);
         private List<HostAndPort> cluster = List.of();
         private @Nullable Path config;
         private @Nullable Path tls;
@@ -161,6 +175,32 @@ public final class ProofClient implements AutoCloseable {
         }
 
         /**
+         * Bounds the client's queue. Only sectors of the same or a higher priority count against a new one, and a
+         * sector that finds none is always accepted.
+         *
+         * @param partitions the most partitions in unfinished sectors, at about 1 MB each; 640 by default
+         * @return this builder
+         */
+        public Builder maxPending(int partitions) {
+            checkArgument(partitions > 0, "the limit must be positive");
+            maxPending = partitions;
+            return this;
+        }
+
+        /**
+         * Sets how long a sector waits while no device serves its circuit, as when the farm restarts. A circuit that no
+         * node has ever offered to this client is refused without waiting.
+         *
+         * @param timeout ten minutes by default
+         * @return this builder
+         */
+        public Builder outageTimeout(Duration timeout) {
+            checkArgument(!timeout.isNegative(), "the timeout cannot be negative");
+            outageTimeout = timeout;
+            return this;
+        }
+
+        /**
          * Replaces the bundled Ignite settings.
          *
          * @param xml an edited copy of {@code cluster-config/sealgrid.xml}, usually that of the nodes
@@ -191,10 +231,11 @@ public final class ProofClient implements AutoCloseable {
          * @throws InvalidInputException if the configuration cannot be loaded, or the certificate is not valid
          */
         public ProofClient connect() {
-            ParameterFolder folder = new ParameterFolder(params, testParams);
+            String name = instanceName;
             try {
                 return new ProofClient(
-                        folder, instanceName != null ? Member.attach(instanceName) : Member.client(settings()));
+                        this,
+                        name != null ? Membership.fixed(() -> Member.attach(name)) : Membership.client(settings()));
             } catch (ClusterException failure) {
                 throw FarmException.of(failure);
             }

@@ -1,6 +1,7 @@
 package io.sealgrid.client;
 
-import io.sealgrid.client.cluster.Pair;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.routing.Router;
@@ -10,13 +11,15 @@ import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.r1cs.Assignment;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,64 +34,93 @@ final class Submission {
     private final long number;
     private final Sector sector;
     private final int partitions;
-    private final Consumer<Progress> listener;
+    private final SubmitOptions options;
     private final Router router;
     private final long startNanos = System.nanoTime();
     private final CompletableFuture<SectorProof> result = new CompletableFuture<>();
     private final SortedMap<Integer, PartitionReport> verified = new TreeMap<>();
 
-    Submission(long number, Sector sector, Consumer<Progress> listener, Router router) {
+    Submission(long number, Sector sector, SubmitOptions options, Router router) {
         this.number = number;
         this.sector = sector;
         this.partitions = sector.partitions().size();
-        this.listener = listener;
+        this.options = options;
         this.router = router;
     }
 
-    CompletableFuture<SectorProof> start(Supplier<Key> keySource) {
-        inBackground(() -> {
-            Key key = keySource.get();
-            router.refresh(key.advertised());
-            tell(0);
-            for (int i = 0; i < partitions; i++) {
-                int partition = i;
-                inBackground(() -> collect(partition, prove(partition, key)));
-            }
-        });
+    CompletableFuture<SectorProof> result() {
         return result;
     }
 
-    private PartitionReport prove(int partition, Key key) {
-        List<Fr> inputs = sector.statement().publicInputs(partition);
-        Router.Work work = new Router.Work(
-                number,
-                partition,
-                key.advertised(),
-                inputs,
-                () -> sector.partitions().get(partition));
-        Router.Answer answer = router.route(work, result);
-        return switch (answer.reply()) {
-            case Reply.Proved proved -> verify(partition, inputs, key.verifier(), answer.pair(), proved);
-            case Reply.Refused refused
-            when refused.cause() == Reply.Cause.BAD_INPUT ->
-                throw badInput(partition, Quoting.printable(refused.reason()));
-            case Reply.Refused refused ->
-                throw fault(partition, answer.pair(), "failed: " + Quoting.printable(refused.reason()));
-        };
+    /** The partitions that count against the client's limit for new work of a priority. Lower work never does. */
+    int pendingAt(Priority priority) {
+        return result.isDone() || options.priority.compareTo(priority) < 0 ? 0 : partitions;
     }
 
-    private PartitionReport verify(int partition, List<Fr> inputs, Verifier verifier, Pair pair, Reply.Proved reply) {
-        long start = System.nanoTime();
+    void start(Supplier<Key> keySource) {
+        options.timeout.ifPresent(this::failAfter);
+        inBackground(() -> {
+            Key key = keySource.get();
+            String label = sector.statement().miner() + "/"
+                    + Long.toUnsignedString(sector.statement().sector());
+            long due = startNanos - options.priority.headStart().toNanos();
+            Router.Job job = new Router.Job(number, label, key.advertised(), due, options.reuse, result);
+            router.admit(job, hopeless -> result.completeExceptionally(FarmException.of(hopeless)));
+            tell(0);
+            for (int i = 0; i < partitions; i++) {
+                int partition = i;
+                inBackground(() -> collect(partition, prove(job, partition, key.verifier())));
+            }
+        });
+    }
+
+    private void failAfter(Duration timeout) {
+        CompletableFuture<Duration> timer =
+                new CompletableFuture<Duration>().completeOnTimeout(timeout, NANOSECONDS.convert(timeout), NANOSECONDS);
+        var _ = timer.thenRunAsync(
+                () -> result.completeExceptionally(
+                        new FarmException("the deadline of %s s has passed".formatted(timeout.toMillis() / 1e3), null)),
+                Thread::startVirtualThread);
+        var _ = result.whenComplete((_, _) -> timer.cancel(false));
+    }
+
+    private PartitionReport prove(Router.Job job, int partition, Verifier verifier) {
+        List<Fr> inputs = sector.statement().publicInputs(partition);
+        AtomicLong verifyNanos = new AtomicLong();
+        Router.Answer answer = router.route(job, partition, () -> encode(partition, inputs), proof -> {
+            long start = System.nanoTime();
+            Optional<String> fault = fault(proof, inputs, verifier);
+            verifyNanos.set(System.nanoTime() - start);
+            return fault;
+        });
+        if (answer.reply() instanceof Reply.Refused refused) {
+            throw badInput(partition, Quoting.printable(refused.reason()));
+        }
+        return new PartitionReport(
+                answer.pair(),
+                (Reply.Proved) answer.reply(),
+                answer.attempts(),
+                since(startNanos),
+                Duration.ofNanos(verifyNanos.get()));
+    }
+
+    /** A right proof of other inputs would fail the check, and be blamed on the device. */
+    private byte[] encode(int partition, List<Fr> inputs) {
+        Assignment assignment = sector.partitions().get(partition);
+        if (!assignment.inputs().equals(inputs)) {
+            throw badInput(partition, "its public inputs are not those of the sector");
+        }
+        return assignment.toBytes();
+    }
+
+    private static Optional<String> fault(byte[] bytes, List<Fr> inputs, Verifier verifier) {
         Proof proof;
         try {
-            proof = Proof.fromBytes(reply.proof());
+            proof = Proof.fromBytes(bytes);
         } catch (InvalidInputException malformed) {
-            throw fault(partition, pair, "returned a malformed proof: " + malformed.getMessage());
+            return Optional.of("returned a malformed proof: " + malformed.getMessage());
         }
-        if (!verifier.verify(proof, inputs)) {
-            throw fault(partition, pair, "returned a proof that does not verify");
-        }
-        return new PartitionReport(pair, reply, since(startNanos), since(start));
+        return verifier.verify(proof, inputs) ? Optional.empty() : Optional.of("returned a proof that does not verify");
     }
 
     private void collect(int partition, PartitionReport report) {
@@ -106,7 +138,7 @@ final class Submission {
     private void tell(int done) {
         try {
             if (!result.isDone()) {
-                listener.accept(new Progress(done, partitions));
+                options.listener.accept(new Progress(done, partitions));
             }
         } catch (RuntimeException failure) {
             LOG.warn("the progress listener of {} failed", sector, failure);
@@ -120,8 +152,8 @@ final class Submission {
             } catch (RuntimeException | Error thrown) {
                 Throwable failure =
                         thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
-                boolean typed = failure instanceof InvalidInputException || failure instanceof FarmException;
-                result.completeExceptionally(typed ? failure : FarmException.of(failure));
+                result.completeExceptionally(
+                        failure instanceof InvalidInputException ? failure : FarmException.of(failure));
             }
         });
     }
@@ -130,10 +162,6 @@ final class Submission {
     private static InvalidInputException badInput(int partition, String reason) {
         String separator = reason.matches("[a-z ]+ \\d+[:,].*") ? ", " : ": ";
         return new InvalidInputException("partition " + partition + separator + reason);
-    }
-
-    private static FarmException fault(int partition, Pair pair, String what) {
-        return new FarmException("partition %d: %s %s".formatted(partition, pair, what), null);
     }
 
     private static Duration since(long startNanos) {

@@ -63,6 +63,7 @@ class ArchitectureTest {
                 "io.sealgrid.kernels..",
                 "io.sealgrid.client..",
                 "org.apache.ignite..",
+                "javax.cache..",
                 "picocli..",
                 "org.bouncycastle..",
                 "javax.security..",

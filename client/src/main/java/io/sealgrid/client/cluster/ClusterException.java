@@ -1,7 +1,6 @@
 package io.sealgrid.client.cluster;
 
 import com.google.common.base.Throwables;
-import org.apache.ignite.IgniteClientDisconnectedException;
 
 /** The cluster cannot be joined or cannot do the work. The message is fit for a user. */
 public final class ClusterException extends RuntimeException {
@@ -21,9 +20,6 @@ public final class ClusterException extends RuntimeException {
         if (failure instanceof ClusterException worded) {
             return worded;
         }
-        boolean cutOff = Throwables.getCausalChain(failure).stream()
-                .anyMatch(IgniteClientDisconnectedException.class::isInstance);
-        return new ClusterException(
-                cutOff ? "no node answers at this client's addresses any more" : "the farm failed", failure);
+        return new ClusterException("the farm failed", failure);
     }
 }

@@ -15,8 +15,10 @@ import java.util.Optional;
 import org.apache.ignite.IgniteException;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.configuration.IgniteConfiguration;
+import org.apache.ignite.events.EventType;
 import org.apache.ignite.failure.StopNodeFailureHandler;
 import org.apache.ignite.internal.processors.cache.persistence.wal.reader.StandaloneNoopCommunicationSpi;
+import org.apache.ignite.plugin.segmentation.SegmentationPolicy;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.apache.ignite.spi.discovery.isolated.IsolatedDiscoverySpi;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
@@ -31,7 +33,6 @@ import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
 public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Security security) {
     private static final String BEAN = "sealgrid";
     private static final int DEFAULT_PORT = TcpDiscoverySpi.DFLT_PORT;
-    private static final long CLIENT_JOIN_MILLIS = 20_000;
     private static final int NO_PORT = -1;
 
     /** Without TLS, and so for loopback alone. */
@@ -56,8 +57,12 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
         throw new InvalidInputException("'%s' is not HOST:PORT with a port above 1023".formatted(text));
     }
 
+    ClusterSettings withPeers(List<HostAndPort> others) {
+        return new ClusterSettings(xml, others, security);
+    }
+
     IgniteConfiguration forNode(Optional<HostAndPort> listen) {
-        IgniteConfiguration config = load().setCacheConfiguration(Directory.cache());
+        IgniteConfiguration config = ProofCache.addTo(load());
         TcpDiscoverySpi discovery = discovery(config);
         List<String> addresses = new ArrayList<>(peerNames());
         // Ignite starts a new cluster only if the node finds its own address in the list.
@@ -76,17 +81,18 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
 
     /** A cluster of one that opens no port, so that it neither joins a farm on this host nor is joined. */
     IgniteConfiguration forEmbeddedNode() {
-        return load().setCacheConfiguration(Directory.cache())
+        return ProofCache.addTo(load())
                 .setConsistentId("embedded")
                 .setDiscoverySpi(new IsolatedDiscoverySpi())
                 .setCommunicationSpi(new StandaloneNoopCommunicationSpi());
     }
 
-    /** A client opens no port, and a failure of Ignite never halts the application's JVM. */
+    /** A client opens no port. */
     IgniteConfiguration forClient() {
-        IgniteConfiguration config =
-                findAt(peerNames(), load()).setClientMode(true).setFailureHandler(new StopNodeFailureHandler());
-        discovery(config).setJoinTimeout(CLIENT_JOIN_MILLIS);
+        IgniteConfiguration config = findAt(peerNames(), load()).setClientMode(true);
+        discovery(config)
+                .setJoinTimeout(2 * config.getFailureDetectionTimeout())
+                .setClientReconnectDisabled(true);
         if (config.getCommunicationSpi() instanceof TcpCommunicationSpi communication) {
             communication.setLocalPort(NO_PORT);
         }
@@ -125,8 +131,12 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
         throw new InvalidInputException("the cluster configuration needs a TcpDiscoverySpi with an ipFinder");
     }
 
+    /** A member that fails or is expelled never halts the JVM: its {@link Membership} starts another. */
     private IgniteConfiguration load() {
-        return security.applyTo(readXml());
+        return Versions.addTo(security.applyTo(readXml()))
+                .setFailureHandler(new StopNodeFailureHandler())
+                .setSegmentationPolicy(SegmentationPolicy.NOOP)
+                .setIncludeEventTypes(EventType.EVT_NODE_SEGMENTED);
     }
 
     private IgniteConfiguration readXml() {

@@ -10,11 +10,18 @@ final class IgniteRuntime {
 
     /** Ignite has no other switches for these. "Quiet" mode would print to standard output past the logger. */
     private static final Map<String, String> PROPERTIES = Map.of(
-            "IGNITE_UPDATE_NOTIFIER", "false",
-            "IGNITE_NO_SHUTDOWN_HOOK", "true",
-            "IGNITE_QUIET", "false",
-            "IGNITE_NO_ASCII", "true",
-            "IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED", "true");
+            "IGNITE_UPDATE_NOTIFIER",
+            "false",
+            "IGNITE_NO_SHUTDOWN_HOOK",
+            "true",
+            "IGNITE_QUIET",
+            "false",
+            "IGNITE_NO_ASCII",
+            "true",
+            "IGNITE_DUMP_THREADS_ON_FAILURE",
+            "false",
+            "IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED",
+            "true");
 
     private IgniteRuntime() {}
 

@@ -1,21 +1,31 @@
 package io.sealgrid.client.messages;
 
-import com.google.common.base.Ascii;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import java.util.List;
 
 /** A node's answer to a {@link Request}. Failures travel as values, so that no exception is ever deserialized. */
-public sealed interface Reply {
+public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply.Done, Reply.Refused {
     /**
-     * The device's proof, not yet checked in any way.
+     * A proof, which the client has yet to check.
      *
      * @param proof from {@code Proof.toBytes()}
+     * @param reused whether it was made for an earlier request with the same content
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Proved(byte[] proof, long uploadedBytes, List<Span> spans) implements Reply {}
+    record Proved(byte[] proof, boolean reused, long uploadedBytes, List<Span> spans) implements Reply {}
 
-    /** There is no proof. */
+    /**
+     * The device has room.
+     *
+     * @param spare true if it has room for all who want it; else one permit is kept for this client, for a short time
+     */
+    record Granted(boolean spare) implements Reply {}
+
+    /** The node has done as it was told. */
+    record Done() implements Reply {}
+
+    /** The request was not met. */
     record Refused(Cause cause, String reason) implements Reply {}
 
     /** One stage of the work, on the node's {@link System#nanoTime} clock. */
@@ -25,30 +35,41 @@ public sealed interface Reply {
     enum Cause {
         /** The partition has no witness, on any device. */
         BAD_INPUT,
-        /** The device or its node failed. */
+        /** The device failed on this work. */
         FAULT,
-        /** This pair does not take the work now, and another may. */
-        UNAVAILABLE
+        /** The device has no free permit. */
+        BUSY,
+        /** The device or its node takes no work now. */
+        UNAVAILABLE,
+        /** The node left or fell silent while it had the work. */
+        LOST
+    }
+
+    static Reply unavailable(String reason) {
+        return new Refused(Cause.UNAVAILABLE, reason);
     }
 
     default byte[] encode() {
         ByteArrayDataOutput out = Wire.writer();
-        out.writeBoolean(this instanceof Proved);
+        out.writeUTF(getClass().getSimpleName());
         switch (this) {
-            case Proved(byte[] proof, long uploadedBytes, List<Span> spans) -> {
-                Wire.writeBytes(out, proof);
-                out.writeLong(uploadedBytes);
-                Wire.writeList(out, spans, span -> {
+            case Advert advert -> advert.write(out);
+            case Proved proved -> {
+                Wire.writeBytes(out, proved.proof());
+                out.writeBoolean(proved.reused());
+                out.writeLong(proved.uploadedBytes());
+                Wire.writeList(out, proved.spans(), span -> {
                     out.writeUTF(span.lane());
                     out.writeUTF(span.stage());
                     out.writeLong(span.startNanos());
                     out.writeLong(span.endNanos());
                 });
             }
-            case Refused(Cause cause, String reason) -> {
-                out.writeUTF(cause.name());
-                // writeUTF takes 65,535 bytes at most, and three for some characters.
-                out.writeUTF(Ascii.truncate(reason, 20_000, "..."));
+            case Granted granted -> out.writeBoolean(granted.spare());
+            case Done _ -> {}
+            case Refused refused -> {
+                out.writeUTF(refused.cause().name());
+                Wire.writeText(out, refused.reason());
             }
         }
         return out.toByteArray();
@@ -56,12 +77,18 @@ public sealed interface Reply {
 
     static Reply decode(byte[] message) {
         ByteArrayDataInput in = Wire.reader(message);
-        if (!in.readBoolean()) {
-            return new Refused(Cause.valueOf(in.readUTF()), in.readUTF());
-        }
-        return new Proved(
-                Wire.readBytes(in),
-                in.readLong(),
-                Wire.readList(in, () -> new Span(in.readUTF(), in.readUTF(), in.readLong(), in.readLong())));
+        return switch (in.readUTF()) {
+            case "Advert" -> Advert.read(in);
+            case "Proved" ->
+                new Proved(
+                        Wire.readBytes(in),
+                        in.readBoolean(),
+                        in.readLong(),
+                        Wire.readList(in, () -> new Span(in.readUTF(), in.readUTF(), in.readLong(), in.readLong())));
+            case "Granted" -> new Granted(in.readBoolean());
+            case "Done" -> new Done();
+            case "Refused" -> new Refused(Cause.valueOf(in.readUTF()), in.readUTF());
+            default -> throw new IllegalArgumentException("unknown kind of reply");
+        };
     }
 }

@@ -2,24 +2,78 @@ package io.sealgrid.client.messages;
 
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
+import java.util.List;
 
-/**
- * Asks one device of a node for the proof of one partition.
- *
- * @param assignment from {@code Assignment.toBytes()}
- */
-@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-public record Request(String device, String circuit, byte[] assignment) {
-    public byte[] encode() {
-        ByteArrayDataOutput out = Wire.writer();
-        out.writeUTF(device);
-        out.writeUTF(circuit);
-        Wire.writeBytes(out, assignment);
-        return out.toByteArray();
+/** What a member asks of a node. Any request may be answered with {@link Reply.Refused}. */
+public sealed interface Request {
+    /** Asks for the node's {@link Advert}. */
+    record Describe() implements Request {}
+
+    /**
+     * Asks one device for the proof of one partition, and is answered with {@link Reply.Proved}.
+     *
+     * @param job a label for logs; it plays no part in telling work apart
+     * @param reuse whether a proof of the same content, finished or under way, will do
+     * @param assignment from {@code Assignment.toBytes()}
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+    record Prove(String device, String circuit, String job, int partition, boolean reuse, byte[] assignment)
+            implements Request {}
+
+    /**
+     * Waits in line for a busy device, and is answered with {@link Reply.Granted}.
+     *
+     * @param seniorityMillis how long the client's first partition has waited, plus the head start of its priority
+     */
+    record Bid(String device, long seniorityMillis) implements Request {}
+
+    /** Changes the state of some devices, and is answered with {@link Reply.Done} once they are in it. */
+    record Control(Action action, List<String> devices) implements Request {}
+
+    /** Tells the node to leave its half of a split farm for the one at these addresses. */
+    record Rejoin(List<String> addresses) implements Request {}
+
+    /** What an operator can do with a device. */
+    enum Action {
+        DRAIN,
+        PAUSE,
+        RESUME
     }
 
-    public static Request decode(byte[] message) {
-        ByteArrayDataInput in = Wire.reader(message);
-        return new Request(in.readUTF(), in.readUTF(), Wire.readBytes(in));
+    /** Writes the request without a version, which {@link Call} adds. */
+    static void write(Request request, ByteArrayDataOutput out) {
+        out.writeUTF(request.getClass().getSimpleName());
+        switch (request) {
+            case Describe _ -> {}
+            case Prove prove -> {
+                out.writeUTF(prove.device());
+                out.writeUTF(prove.circuit());
+                Wire.writeText(out, prove.job());
+                out.writeInt(prove.partition());
+                out.writeBoolean(prove.reuse());
+                Wire.writeBytes(out, prove.assignment());
+            }
+            case Bid bid -> {
+                out.writeUTF(bid.device());
+                out.writeLong(bid.seniorityMillis());
+            }
+            case Control control -> {
+                out.writeUTF(control.action().name());
+                Wire.writeList(out, control.devices(), out::writeUTF);
+            }
+            case Rejoin rejoin -> Wire.writeList(out, rejoin.addresses(), out::writeUTF);
+        }
+    }
+
+    static Request read(ByteArrayDataInput in) {
+        return switch (in.readUTF()) {
+            case "Describe" -> new Describe();
+            case "Prove" ->
+                new Prove(in.readUTF(), in.readUTF(), in.readUTF(), in.readInt(), in.readBoolean(), Wire.readBytes(in));
+            case "Bid" -> new Bid(in.readUTF(), in.readLong());
+            case "Control" -> new Control(Action.valueOf(in.readUTF()), Wire.readList(in, in::readUTF));
+            case "Rejoin" -> new Rejoin(Wire.readList(in, in::readUTF));
+            default -> throw new IllegalArgumentException("unknown kind of request");
+        };
     }
 }

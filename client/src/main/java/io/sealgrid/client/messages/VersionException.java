@@ -5,6 +5,6 @@ public final class VersionException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     VersionException(int theirs) {
-        super("speaks version %d of sealgrid's messages, not version %d".formatted(theirs, Wire.VERSION));
+        super("speaks version %d of sealgrid's messages, not version %d".formatted(theirs, Call.VERSION));
     }
 }

@@ -1,5 +1,6 @@
 package io.sealgrid.client.messages;
 
+import com.google.common.base.Ascii;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
@@ -13,23 +14,26 @@ import java.util.stream.Stream;
  * marshaller never meets a class that can change between releases.
  */
 final class Wire {
-    static final int VERSION = 1;
-
     private Wire() {}
 
     static ByteArrayDataOutput writer() {
         ByteArrayDataOutput out = ByteStreams.newDataOutput();
-        out.writeInt(VERSION);
+        out.writeInt(Call.VERSION);
         return out;
     }
 
     static ByteArrayDataInput reader(byte[] message) {
         ByteArrayDataInput in = ByteStreams.newDataInput(message);
         int version = in.readInt();
-        if (version != VERSION) {
+        if (version != Call.VERSION) {
             throw new VersionException(version);
         }
         return in;
+    }
+
+    /** For text of any length: {@code writeUTF} takes 65,535 bytes at most, and three for some characters. */
+    static void writeText(ByteArrayDataOutput out, String text) {
+        out.writeUTF(Ascii.truncate(text, 20_000, "..."));
     }
 
     static void writeBytes(ByteArrayDataOutput out, byte[] bytes) {

@@ -7,9 +7,11 @@ import java.util.Set;
 /**
  * One partition that needs a device.
  *
- * @param sector the number of its submission; earlier ones go first
- * @param contentKey a hash of what is to be proved
- * @param home the join order of the node to which Ignite's affinity maps the content key
- * @param declined the pairs that have turned it away
+ * @param dueNanos when its sector was submitted, less the head start of its priority; the earliest goes first
+ * @param sector the number of its submission
+ * @param contentHash a hash of what is to be proved
+ * @param home the join order of the node to which Ignite's affinity maps the content
+ * @param failedOn the pairs that have failed on it, which it takes only if no other serves its circuit
  */
-record Demand(long sector, int partition, Advert.Key key, long contentKey, long home, Set<Pair> declined) {}
+record Demand(
+        long dueNanos, long sector, int partition, Advert.Key key, int contentHash, long home, Set<Pair.Id> failedOn) {}

@@ -1,108 +1,192 @@
 package io.sealgrid.client.routing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
-import io.sealgrid.client.cluster.Directory;
+import io.sealgrid.client.cluster.ClusterException;
+import io.sealgrid.client.cluster.FarmLink;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.cluster.Pair;
-import io.sealgrid.client.cluster.PartitionTask;
+import io.sealgrid.client.cluster.ProofCache;
 import io.sealgrid.client.cluster.Roster;
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
-import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.r1cs.Assignment;
+import java.lang.ref.SoftReference;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.ignite.Ignite;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes partitions to devices and brings the replies back. Its methods block, and are meant for virtual threads. */
-public final class Router {
+/** Takes partitions to devices until one delivers. {@link #route} blocks, and is meant for virtual threads. */
+public final class Router implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+    private static final Duration POLL_PERIOD = Duration.ofMillis(500);
+
+    /** A node that is slower than this to describe itself holds nobody up. */
+    private static final Duration POLL_WAIT = Duration.ofMillis(250);
+
+    private static final Duration FIRST_POLL_WAIT = Duration.ofSeconds(2);
 
     /**
-     * One partition to prove.
+     * One sector's part in routing.
      *
-     * @param sector the number of its submission; earlier ones go first
-     * @param inputs its public inputs, which together with the key are the content of the work
-     * @param assignment called only once a pair has room, so that a long queue takes little memory
+     * @param number that of its submission
+     * @param label for the nodes' logs
+     * @param dueNanos when it was submitted, less the head start of its priority
+     * @param outcome once this completes in any way, all its work is cancelled
      */
-    public record Work(long sector, int partition, Advert.Key key, List<Fr> inputs, Supplier<Assignment> assignment) {}
+    public record Job(
+            long number, String label, Advert.Key key, long dueNanos, boolean reuse, CompletableFuture<?> outcome) {}
 
-    /** The reply of the pair that took the work. */
-    public record Answer(Pair pair, Reply reply) {}
+    /** A proof that has passed the caller's check, or a refusal for bad input. */
+    public record Answer(Pair pair, Reply reply, int attempts) {}
 
-    private final Ignite ignite;
-    private final Directory directory;
-    private final Scheduler scheduler = new Scheduler();
-    private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+    private record Admitted(Advert.Key key, long sinceNanos, Consumer<ClusterException> fail) {}
 
-    public Router(Ignite ignite) {
-        this.ignite = ignite;
-        this.directory = new Directory(ignite);
+    private final FarmLink link;
+    private final Scheduler scheduler;
+    private final Outages outages;
+    private final Map<Long, Admitted> jobs = new ConcurrentHashMap<>();
+    private final Set<String> warnings = new HashSet<>();
+    private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().name("sealgrid-router").factory());
+
+    /** The patience is how long work waits while no pair serves its circuit. */
+    public Router(Membership membership, Duration patience) {
+        link = new FarmLink(membership);
+        scheduler = new Scheduler((pair, bid) -> link.call(pair.nodeId(), bid), System::nanoTime);
+        outages = new Outages(patience);
+        poll(FIRST_POLL_WAIT);
+        long period = POLL_PERIOD.toMillis();
+        var _ = poller.scheduleWithFixedDelay(() -> poll(POLL_WAIT), period, period, TimeUnit.MILLISECONDS);
     }
 
-    /** Learns which devices there are now, ahead of work for the key. */
-    public synchronized void refresh(Advert.Key key) {
-        Roster roster = directory.roster();
-        scheduler.update(roster);
-        if (!roster.serving(key).isEmpty()) {
-            roster.withAnotherKey(key).stream()
-                    .filter(warnings::add)
-                    .forEach(why -> LOG.warn("{}, so it is left out", why));
-        }
+    /** Watches over a job until it ends, and fails it if no pair is in prospect. */
+    public void admit(Job job, Consumer<ClusterException> fail) {
+        jobs.put(job.number(), new Admitted(job.key(), System.nanoTime(), fail));
+        var _ = job.outcome().whenComplete((_, _) -> jobs.remove(job.number()));
     }
 
     /**
-     * Waits for a pair and then for its reply. Work that a pair turns away, or whose node leaves, goes to another.
+     * Tries pair after pair.
      *
-     * @param wanted once this completes in any way, the work is cancelled
+     * @param assignment called again if memory was short while the partition waited
+     * @param check names what is wrong with a proof, if anything
+     * @throws ClusterException once the partition has used up its attempts
      */
-    public Answer route(Work work, CompletableFuture<?> wanted) {
-        long contentKey = contentKey(work);
-        Set<Pair> declined = new HashSet<>();
+    public Answer route(Job job, int partition, Supplier<byte[]> assignment, Function<byte[], Optional<String>> check) {
+        Payload payload = new Payload(assignment);
+        String content = ProofCache.contentKey(job.key(), payload.bytes());
+        Attempts attempts = new Attempts(job.label(), partition);
+        Supplier<Demand> next = () -> new Demand(
+                job.dueNanos(),
+                job.number(),
+                partition,
+                job.key(),
+                content.hashCode(),
+                link.homeOf(content),
+                attempts.failedOn());
+        Demand demand = next.get();
+        Pair pair = await(scheduler.acquire(demand), job);
         while (true) {
-            Demand demand = new Demand(
-                    work.sector(),
-                    work.partition(),
-                    work.key(),
-                    contentKey,
-                    directory.homeOf(contentKey),
-                    Set.copyOf(declined));
-            Pair pair = await(scheduler.acquire(demand), wanted);
+            Reply.Refused refused;
             try {
-                Request request = new Request(
-                        pair.device().id(),
-                        work.key().circuit(),
-                        work.assignment().get().toBytes());
-                Reply reply = await(PartitionTask.send(ignite, pair, request), wanted);
-                if (!(reply instanceof Reply.Refused refused && refused.cause() == Reply.Cause.UNAVAILABLE)) {
-                    return new Answer(pair, reply);
+                // After a wrong proof, the same one must not come back from the cache.
+                boolean reuse = job.reuse() && !attempts.sawWrongProof();
+                Request request = new Request.Prove(
+                        pair.device().id(), job.key().circuit(), job.label(), partition, reuse, payload.bytes());
+                Reply reply = await(link.call(pair.nodeId(), request), job);
+                Optional<Reply.Refused> refusal = attempts.judge(pair, reply, check);
+                if (refusal.isEmpty()) {
+                    scheduler.release(demand, pair, Optional.empty());
+                    return new Answer(pair, reply, attempts.count());
                 }
-                LOG.warn("partition {} leaves {}: {}", work.partition(), pair, refused.reason());
-                declined.add(pair);
-                refresh(work.key());
-            } finally {
-                scheduler.release(demand, pair);
+                refused = refusal.get();
+            } catch (RuntimeException over) {
+                scheduler.release(demand, pair, Optional.empty());
+                throw over;
             }
+            Demand was = demand;
+            demand = next.get();
+            pair = await(scheduler.passOn(was, pair, refused.cause(), demand), job);
         }
     }
 
-    private static <T> T await(CompletableFuture<T> step, CompletableFuture<?> wanted) {
-        var _ = wanted.whenComplete((_, _) -> step.cancel(false));
+    @Override
+    public void close() {
+        poller.shutdownNow();
+    }
+
+    private void poll(Duration wait) {
+        try {
+            long start = System.nanoTime();
+            Roster roster = link.poll(wait);
+            scheduler.update(roster);
+            outages.observe(roster, start);
+            // A job that came during the poll may be for a node that the poll missed.
+            List<Admitted> earlier = jobs.values().stream()
+                    .filter(job -> job.sinceNanos() - start < 0)
+                    .toList();
+            for (Admitted admitted : earlier) {
+                review(admitted, roster, start);
+            }
+        } catch (RuntimeException failure) {
+            LOG.error("cannot poll the farm", failure);
+        }
+    }
+
+    private void review(Admitted admitted, Roster roster, long nowNanos) {
+        Advert.Key key = admitted.key();
+        if (outages.isHopeless(roster, key, admitted.sinceNanos(), nowNanos)) {
+            // The application's callbacks run in that call, and must not hold up the polling.
+            Thread.startVirtualThread(() -> admitted.fail().accept(new ClusterException(roster.whyNoneServes(key))));
+        } else if (roster.serving(key).isEmpty()) {
+            warnOnce(roster.whyNoneServes(key) + "; waiting");
+        } else {
+            roster.withAnotherKey(key).forEach(why -> warnOnce(why + ", so it is left out"));
+        }
+    }
+
+    private void warnOnce(String warning) {
+        if (warnings.size() > 1_000) {
+            warnings.clear();
+        }
+        if (warnings.add(warning)) {
+            LOG.warn("{}", warning);
+        }
+    }
+
+    private static <T> T await(CompletableFuture<T> step, Job job) {
+        var _ = job.outcome().whenComplete((_, _) -> step.cancel(false));
         return step.join();
     }
 
-    private static long contentKey(Work work) {
-        Hasher content = Hashing.sha256().newHasher().putString(work.key().digest(), UTF_8);
-        work.inputs().forEach(input -> content.putBytes(input.toBytes()));
-        return content.hash().asLong();
+    /** A partition's bytes, which a long queue may give up and make again. */
+    private static final class Payload {
+        private final Supplier<byte[]> source;
+        private SoftReference<byte[]> kept = new SoftReference<>(null);
+
+        Payload(Supplier<byte[]> source) {
+            this.source = source;
+        }
+
+        byte[] bytes() {
+            byte[] bytes = kept.get();
+            if (bytes == null) {
+                bytes = source.get();
+                kept = new SoftReference<>(bytes);
+            }
+            return bytes;
+        }
     }
 }

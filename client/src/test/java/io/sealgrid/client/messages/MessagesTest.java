@@ -5,30 +5,54 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class MessagesTest {
     private static final byte[] BYTES = {1, -2, 3};
-    private static final Request REQUEST = new Request("GPU-1", "porep-32GiB", BYTES);
+    private static final UUID CLIENT = new UUID(1, -2);
 
     @Test
-    void everyMessageComesBackAsItWas() {
-        List<Advert.Key> keys = List.of(new Advert.Key("porep-2KiB", "aa"), new Advert.Key("porep-8MiB", "bb"));
-        Advert advert = new Advert(List.of(
-                new Advert.Device("GPU-1", "A card", 80L << 30, 3, keys),
-                new Advert.Device("cpu", "Ünïcode", 1, 12, List.of())));
-        Reply proved = new Reply.Proved(
-                BYTES,
-                1L << 40,
-                List.of(new Reply.Span("cpu", "witness", -5, 7), new Reply.Span("kernel", "ntt", 8, 9)));
+    void everyRequestComesBackAsItWas() {
+        List<Request> requests = List.of(
+                new Request.Describe(),
+                new Request.Prove("GPU-1", "porep-32GiB", "f01000/7", 9, true, BYTES),
+                new Request.Bid("GPU-1", 1L << 40),
+                new Request.Control(Request.Action.PAUSE, List.of("GPU-1", "GPU-2")),
+                new Request.Rejoin(List.of("127.0.0.1:47500")));
 
-        assertThat(Advert.decode(advert.encode())).isEqualTo(advert);
-        assertThat(Request.decode(REQUEST.encode())).usingRecursiveComparison().isEqualTo(REQUEST);
-        assertThat(Reply.decode(proved.encode())).usingRecursiveComparison().isEqualTo(proved);
-        for (Reply.Cause cause : Reply.Cause.values()) {
-            Reply refused = new Reply.Refused(cause, "because");
-            assertThat(Reply.decode(refused.encode())).isEqualTo(refused);
+        assertThat(requests).hasSameSizeAs(Request.class.getPermittedSubclasses());
+        for (Request request : requests) {
+            Call call = new Call(CLIENT, 5, request);
+            assertThat(Call.decode(call.encode()))
+                    .usingRecursiveComparison()
+                    .withStrictTypeChecking()
+                    .isEqualTo(call);
+        }
+    }
+
+    @Test
+    void everyReplyComesBackAsItWas() {
+        List<Advert.Key> keys = List.of(new Advert.Key("porep-2KiB", "aa"), new Advert.Key("porep-8MiB", "bb"));
+        List<Advert.Device> devices = List.of(
+                new Advert.Device("GPU-1", "A card", 80L << 30, 3, keys, DeviceState.SERVING, ""),
+                new Advert.Device("cpu", "Ünïcode", 1, 12, List.of(), DeviceState.QUARANTINED, "too hot"));
+        List<Reply.Span> spans =
+                List.of(new Reply.Span("cpu", "witness", -5, 7), new Reply.Span("kernel", "ntt", 8, 9));
+        List<Reply> replies = List.of(
+                new Advert(devices, List.of(4L, 2L)),
+                new Reply.Proved(BYTES, true, 1L << 40, spans),
+                new Reply.Granted(true),
+                new Reply.Done(),
+                new Reply.Refused(Reply.Cause.BUSY, "because"));
+
+        assertThat(replies).hasSameSizeAs(Reply.class.getPermittedSubclasses());
+        for (Reply reply : replies) {
+            assertThat(Reply.decode(reply.encode()))
+                    .hasSameClassAs(reply)
+                    .usingRecursiveComparison()
+                    .isEqualTo(reply);
         }
     }
 
@@ -41,10 +65,10 @@ class MessagesTest {
 
     @Test
     void aMessageOfAnotherVersionIsNamedAsSuch() {
-        byte[] message = REQUEST.encode();
+        byte[] message = new Reply.Done().encode();
         ByteBuffer.wrap(message).putInt(99);
 
-        for (Consumer<byte[]> decode : List.<Consumer<byte[]>>of(Advert::decode, Request::decode, Reply::decode)) {
+        for (Consumer<byte[]> decode : List.<Consumer<byte[]>>of(Call::decode, Reply::decode)) {
             assertThatThrownBy(() -> decode.accept(message))
                     .isInstanceOf(VersionException.class)
                     .hasMessageContaining("version 99");

@@ -4,16 +4,20 @@ import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealgrid.client.cluster.Pair;
 import io.sealgrid.client.cluster.Roster;
 import io.sealgrid.client.messages.Advert;
+import io.sealgrid.client.messages.DeviceState;
+import io.sealgrid.client.messages.Reply;
+import io.sealgrid.client.messages.Request;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +27,16 @@ class SchedulerTest {
     private static final Advert.Key KEY = new Advert.Key("porep-32GiB", "official");
     private static final Advert.Key OTHER_CIRCUIT = new Advert.Key("porep-64GiB", "official");
 
-    private final Scheduler scheduler = new Scheduler();
+    private record SentBid(Request.Bid bid, CompletableFuture<Reply> reply) {}
+
+    private final List<SentBid> bids = new CopyOnWriteArrayList<>();
+    private long now = 1;
+    private final Scheduler scheduler = new Scheduler(
+            (_, bid) -> {
+                bids.add(new SentBid(bid, new CompletableFuture<>()));
+                return bids.getLast().reply();
+            },
+            () -> now);
 
     @ParameterizedTest
     @CsvSource({"1, 10", "2, 13", "3, 10", "10, 10", "64, 10", "7, 126"})
@@ -66,8 +79,8 @@ class SchedulerTest {
     }
 
     @Test
-    void sendsTwiceTheDepthAndThenTheOldestThatStillWaits() {
-        Pair only = pair(0, 0, 2, KEY);
+    void sendsAsManyAsThereArePermitsAndThenTheOldestThatStillWaits() {
+        Pair only = pair(0, 0, 4, KEY);
         farm(only);
         for (int k = 0; k < 4; k++) {
             assertThat(scheduler.acquire(demand(0, k))).isCompletedWithValue(only);
@@ -77,7 +90,7 @@ class SchedulerTest {
         scheduler.acquire(demand(1, 0)).cancel(false);
         assertThat(older).isNotDone();
 
-        scheduler.release(demand(0, 0), only);
+        scheduler.release(demand(0, 0), only, Optional.empty());
 
         assertThat(older).isCompletedWithValue(only);
         assertThat(youngest).isNotDone();
@@ -91,40 +104,96 @@ class SchedulerTest {
                 .mapToObj(k -> scheduler.acquire(demand(0, k)))
                 .toList();
 
-        assertThat(scheduler.acquire(new Demand(1, 0, OTHER_CIRCUIT, 0, 0, Set.of())))
+        assertThat(scheduler.acquire(new Demand(0, 1, 0, OTHER_CIRCUIT, 0, 0, Set.of())))
                 .isCompletedWithValue(other);
         assertThat(queue.getLast()).isNotDone();
     }
 
     @Test
-    void leavesOutPairsWithAnotherKeyAndThoseThatDeclined() {
-        Pair declined = pair(1, 1, 3, KEY);
-        Pair willing = pair(2, 2, 3, KEY);
-        farm(pair(0, 0, 3, new Advert.Key(KEY.circuit(), "test")), declined, willing);
+    void whatIsDueEarlierGoesFirst() {
+        Pair only = pair(0, 0, 1, KEY);
+        farm(only);
+        var _ = scheduler.acquire(demand(0, 0));
+        CompletableFuture<Pair> older = scheduler.acquire(demand(1, 0));
+        CompletableFuture<Pair> urgent = scheduler.acquire(new Demand(-5, 2, 0, KEY, 0, 0, Set.of()));
 
-        assertThat(scheduler.acquire(new Demand(0, 0, KEY, 0, 0, Set.of(declined))))
-                .isCompletedWithValue(willing);
-        assertThatThrownBy(scheduler.acquire(new Demand(0, 1, KEY, 0, 0, Set.of(declined, willing)))::join)
-                .hasMessageContaining("stopped taking work");
+        scheduler.release(demand(0, 0), only, Optional.empty());
+
+        assertThat(urgent).isCompletedWithValue(only);
+        assertThat(older).isNotDone();
     }
 
     @Test
-    void failsWhatWaitsWhenTheLastPairGoes() {
-        farm(pair(0, 0, 1, KEY));
-        CompletableFuture<Pair> waiting = IntStream.range(0, 3)
-                .mapToObj(k -> scheduler.acquire(demand(0, k)))
-                .toList()
-                .getLast();
+    void aBusyPairPassesWorkOnAndIsThenBidFor() {
+        Pair busy = pair(0, 0, 1, KEY);
+        Pair idle = pair(1, 1, 1, KEY);
+        farm(busy, idle);
+        assertThat(scheduler.acquire(demand(0, 0))).isCompletedWithValue(busy);
 
-        farm();
+        assertThat(scheduler.passOn(demand(0, 0), busy, Reply.Cause.BUSY, demand(0, 0)))
+                .isCompletedWithValue(idle);
+        assertThat(bids).as("nothing waits").isEmpty();
 
-        assertThat(waiting.exceptionNow()).hasMessage("no node serves porep-32GiB: the farm has no nodes");
+        CompletableFuture<Pair> first = scheduler.acquire(demand(1, 0));
+        CompletableFuture<Pair> second = scheduler.acquire(demand(2, 0));
+        assertThat(bids).hasSize(1);
+        bids.getFirst().reply().complete(new Reply.Granted(false));
+
+        assertThat(first.join()).isEqualTo(busy);
+        scheduler.release(demand(0, 0), idle, Optional.empty());
+        assertThat(second).isCompletedWithValue(idle);
+        assertThat(bids.getLast().reply())
+                .as("the second bid, which is no longer needed")
+                .isCancelled();
     }
 
-    private Pair idleChoice(long home, long contentKey) {
-        Demand demand = new Demand(0, 0, KEY, contentKey, home, Set.of());
+    @Test
+    void moreUrgentWorkRaisesTheBid() {
+        Pair busy = pair(0, 0, 1, KEY);
+        farm(busy);
+        var _ = scheduler.acquire(demand(0, 0));
+        var _ = scheduler.passOn(demand(0, 0), busy, Reply.Cause.BUSY, demand(0, 0));
+
+        var _ = scheduler.acquire(new Demand(-60_000_000_000L, 1, 0, KEY, 0, 0, Set.of()));
+
+        assertThat(bids).extracting(sent -> sent.bid().seniorityMillis()).containsExactly(0L, 60_000L);
+        assertThat(bids.getFirst().reply()).isCancelled();
+    }
+
+    @Test
+    void aPairThatRefusedIsLeftAloneUntilANewerAdvert() {
+        Pair only = pair(0, 0, 1, KEY);
+        farm(only);
+        var _ = scheduler.acquire(demand(0, 0));
+        now = 10;
+        CompletableFuture<Pair> again = scheduler.passOn(demand(0, 0), only, Reply.Cause.UNAVAILABLE, demand(0, 0));
+
+        farm(new Pair(only.nodeId(), 0, only.nodeName(), only.device(), 9));
+        assertThat(again).isNotDone();
+        farm(new Pair(only.nodeId(), 0, only.nodeName(), only.device(), 11));
+        assertThat(again).isCompleted();
+    }
+
+    @Test
+    void aPairThatFailedOnAPartitionGetsItAgainOnlyIfThereIsNoOther() {
+        Pair failed = pair(1, 1, 3, KEY);
+        Pair other = pair(2, 2, 1, KEY);
+        Pair otherKey = pair(0, 0, 3, new Advert.Key(KEY.circuit(), "test"));
+        farm(otherKey, failed, other);
+        assertThat(scheduler.acquire(new Demand(0, 0, 0, KEY, 0, 0, Set.of(failed.id()))))
+                .isCompletedWithValue(other);
+        CompletableFuture<Pair> second = scheduler.acquire(new Demand(0, 0, 1, KEY, 0, 0, Set.of(failed.id())));
+        assertThat(second).isNotDone();
+
+        farm(otherKey, failed);
+
+        assertThat(second).isCompletedWithValue(failed);
+    }
+
+    private Pair idleChoice(long home, int contentKey) {
+        Demand demand = new Demand(0, 0, 0, KEY, contentKey, home, Set.of());
         Pair pair = scheduler.acquire(demand).resultNow();
-        scheduler.release(demand, pair);
+        scheduler.release(demand, pair, Optional.empty());
         return pair;
     }
 
@@ -133,14 +202,15 @@ class SchedulerTest {
     }
 
     private static Demand demand(long sector, int partition) {
-        return new Demand(sector, partition, KEY, 0, 0, Set.of());
+        return new Demand(0, sector, partition, KEY, 0, 0, Set.of());
     }
 
-    private static Pair pair(int node, int device, int depth, Advert.Key key) {
+    private static Pair pair(int node, int device, int permits, Advert.Key key) {
         return new Pair(
                 new UUID(0, node),
                 node,
                 "node-" + node,
-                new Advert.Device("GPU-" + device, "card", 1, depth, List.of(key)));
+                new Advert.Device("GPU-" + device, "card", 1, permits, List.of(key), DeviceState.SERVING, ""),
+                0);
     }
 }

@@ -2,7 +2,9 @@ package io.sealgrid.node.bench;
 
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SubmitOptions;
+import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.node.output.ProgressBar;
+import io.sealgrid.node.server.DeviceSnapshot;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.porep.Sector;
@@ -49,14 +51,14 @@ public final class Benchmark {
 
     /** Sectors to fill every device's pipeline and the queue before it, and one more that is being parsed. */
     private int ahead(int partitions) {
-        int depth = node.devices().stream().mapToInt(Node.DeviceStatus::depth).sum();
+        int depth = node.devices().stream().mapToInt(DeviceSnapshot::depth).sum();
         return Math.ceilDiv(2 * depth, partitions) + 1;
     }
 
     private List<SectorRun> series(String name, int sectors, int ahead)
             throws InterruptedException, ExecutionException {
         AtomicLong verified = new AtomicLong();
-        SubmitOptions options = SubmitOptions.defaults().withProgress(progress -> {
+        SubmitOptions options = SubmitOptions.defaults().withReuse(false).withProgress(progress -> {
             long done = progress.verified() == 0 ? verified.get() : verified.incrementAndGet();
             bar.update(name, done, (long) sectors * progress.partitions());
         });
@@ -84,6 +86,10 @@ public final class Benchmark {
 
     /** Blinding makes every proof unique, so a repeat means that work was reused and the times are worthless. */
     private SectorRun requireFresh(SectorRun run) {
+        if (run.proof().partitions().stream().anyMatch(partition -> partition.attempts() > 1)) {
+            throw new DeviceException(
+                    "a device failed during the sector '%s', so the times mean nothing".formatted(run.name()));
+        }
         byte[] proof = run.proof().bytes();
         for (int at = 0; at < proof.length; at += Proof.BYTES) {
             if (!seenProofs.add(ByteBuffer.wrap(proof, at, Proof.BYTES))) {

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import com.google.common.math.Quantiles;
 import io.sealgrid.client.PartitionReport;
-import io.sealgrid.node.server.Node;
+import io.sealgrid.node.server.DeviceSnapshot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.List;
  */
 record Measurements(
         String circuit,
-        List<Node.DeviceStatus> devices,
+        List<DeviceSnapshot> devices,
         Duration startToReady,
         SectorRun warmUp,
         SectorRun alone,

@@ -6,7 +6,7 @@ import static io.sealgrid.node.bench.Measurements.seconds;
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.FormatMethod;
 import io.sealgrid.node.output.Json;
-import io.sealgrid.node.server.Node;
+import io.sealgrid.node.server.DeviceSnapshot;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,7 +56,7 @@ public final class Report {
                 "%s on %d CPUs; every proof was verified and differs from the others",
                 seen.circuit(),
                 Runtime.getRuntime().availableProcessors());
-        for (Node.DeviceStatus device : seen.devices()) {
+        for (DeviceSnapshot device : seen.devices()) {
             line(out, "device %s: %s", device.info().id(), device.info().name());
         }
         line(out, "%nstart to ready  %9.3f s", seconds(seen.startToReady().toNanos()));
@@ -93,7 +93,7 @@ public final class Report {
         return out.toString().stripTrailing();
     }
 
-    private static Map<String, Object> json(Node.DeviceStatus device) {
+    private static Map<String, Object> json(DeviceSnapshot device) {
         return ImmutableMap.of(
                 "id", device.info().id(),
                 "name", device.info().name(),

@@ -2,6 +2,7 @@ package io.sealgrid.node.cli;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import java.time.Duration;
 
 /** A positive number on the command line. */
 record Count(int value) {
@@ -10,5 +11,9 @@ record Count(int value) {
             throw new InvalidInputException(Quoting.quote(text) + " is not a number from 1 to 999999");
         }
         return new Count(Integer.parseInt(text));
+    }
+
+    Duration asSeconds() {
+        return Duration.ofSeconds(value);
     }
 }

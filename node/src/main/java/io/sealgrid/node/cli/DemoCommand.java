@@ -2,6 +2,7 @@ package io.sealgrid.node.cli;
 
 import com.google.common.io.Resources;
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.kernels.setup.TestSetup;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.NodePlan.KeySource;
@@ -53,7 +54,8 @@ final class DemoCommand implements Callable<Integer> {
                         List.of(sector.circuit()),
                         keys(new ParameterFolder(dir, true), bar),
                         ProofClient.builder(dir).testParams(true))) {
-            return Proving.run(context, grid.client(), List.of(Job.of(sector.toString(), sector)), 1);
+            return Proving.run(
+                    context, grid.client(), List.of(Job.of(sector.toString(), sector)), SubmitOptions.defaults(), 1);
         }
     }
 

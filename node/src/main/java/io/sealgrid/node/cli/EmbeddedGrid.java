@@ -3,9 +3,11 @@ package io.sealgrid.node.cli;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
 import io.sealgrid.proofs.circuits.CircuitId;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.event.Level;
@@ -13,6 +15,9 @@ import org.slf4j.event.Level;
 /** A farm of one node in this process, and a client that works through it. It opens no port. */
 record EmbeddedGrid(Node node, ProofClient client) implements AutoCloseable {
     static final ClusterSettings BUNDLED = new ClusterSettings(Optional.empty(), List.of());
+
+    /** Time for a device to come out of quarantine. No other node will come. */
+    private static final Duration OUTAGE_TIMEOUT = Duration.ofSeconds(30);
 
     static EmbeddedGrid start(
             Context context,
@@ -22,15 +27,20 @@ record EmbeddedGrid(Node node, ProofClient client) implements AutoCloseable {
             NodePlan.KeySource keys,
             ProofClient.Builder client) {
         Node node = Node.start(new NodePlan(
-                () -> Member.embeddedNode(settings),
+                () -> Membership.fixed(() -> Member.embeddedNode(settings)),
                 () -> prover.devices.open(context),
                 circuits,
                 keys,
                 prover.options(),
+                Optional.empty(),
                 context.blinding(),
                 Level.DEBUG));
         try {
-            return new EmbeddedGrid(node, client.attachTo(node.instanceName()).connect());
+            return new EmbeddedGrid(
+                    node,
+                    client.attachTo(node.instanceName())
+                            .outageTimeout(OUTAGE_TIMEOUT)
+                            .connect());
         } catch (RuntimeException failure) {
             node.close();
             throw failure;

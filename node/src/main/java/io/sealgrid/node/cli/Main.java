@@ -3,11 +3,12 @@ package io.sealgrid.node.cli;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 
 /** The process around the command. */
 public final class Main {
-    /** Long enough for a device to finish the partitions that it has begun. */
-    private static final int STOP_SECONDS = 60;
+    /** Long enough for a node to drain, and then to close its devices. */
+    private static final long STOP_SECONDS = Serving.DRAIN_TIME.plusMinutes(1).toSeconds();
 
     private Main() {}
 
@@ -15,8 +16,12 @@ public final class Main {
         run(Context.system(), args);
     }
 
-    /** Turns SIGTERM and SIGINT into an interrupt, so that the command closes what it has open and picks the status. */
     static void run(Context context, String... args) {
+        run(() -> Sealgrid.execute(context, args));
+    }
+
+    /** Turns SIGTERM and SIGINT into an interrupt, so that the command closes what it has open and picks the status. */
+    static void run(IntSupplier work) {
         Thread command = Thread.currentThread();
         CompletableFuture<Integer> status = new CompletableFuture<>();
         Thread onSignal = new Thread(() -> {
@@ -26,7 +31,7 @@ public final class Main {
                             .join());
         });
         Runtime.getRuntime().addShutdownHook(onSignal);
-        status.complete(Sealgrid.execute(context, args));
+        status.complete(work.getAsInt());
         try {
             Runtime.getRuntime().removeShutdownHook(onSignal);
         } catch (IllegalStateException signalled) {

@@ -2,7 +2,7 @@ package io.sealgrid.node.cli;
 
 import com.google.common.net.HostAndPort;
 import io.sealgrid.client.cluster.ClusterSettings;
-import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.security.Security;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.Node;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,6 +61,14 @@ final class NodeCommand implements Callable<Integer> {
             description = "The circuits to serve. Default: all that have a .params file.")
     List<CircuitId> circuits = new ArrayList<>();
 
+    @Option(
+            names = "--device-timeout",
+            paramLabel = "SECONDS",
+            description =
+                    "How long a device with work may finish nothing before it counts as hung. Default: 300 for a GPU.")
+    @Nullable
+    Count deviceTimeout;
+
     NodeCommand(Context context) {
         this.context = context;
     }
@@ -71,22 +78,25 @@ final class NodeCommand implements Callable<Integer> {
         ClusterSettings settings = settings();
         ParameterFolder folder = params.folder(context);
         List<CircuitId> served = served(folder);
+        int status;
         try (ProgressBar bar = context.progressBar();
                 Node node = Node.start(new NodePlan(
-                        () -> Member.node(settings, Optional.ofNullable(listen)),
-                        () -> prover.devices.open(context),
+                        () -> Membership.node(settings, Optional.ofNullable(listen)),
+                        () -> prover.devices.openSurvivors(context),
                         served,
                         KeySources.files(folder, bar),
                         prover.options(),
+                        Optional.ofNullable(deviceTimeout).map(Count::asSeconds),
                         context.blinding(),
                         Level.INFO))) {
             long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
             LOG.info("ready after {} s: node {} serves {}", uptime / 1e3, node.name(), served);
-            new CountDownLatch(1).await();
-        } catch (InterruptedException | CancellationException signal) {
-            LOG.info("stopped");
+            status = Serving.untilStopped(node);
+        } catch (CancellationException signalledWhileLoading) {
+            status = ExitCode.OK;
         }
-        return ExitCode.OK;
+        LOG.info("stopped");
+        return status;
     }
 
     private ClusterSettings settings() {

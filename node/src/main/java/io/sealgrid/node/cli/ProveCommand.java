@@ -1,7 +1,9 @@
 package io.sealgrid.node.cli;
 
 import com.google.common.net.HostAndPort;
+import io.sealgrid.client.Priority;
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,6 +48,19 @@ final class ProveCommand implements Callable<Integer> {
     @Option(names = "--at-once", paramLabel = "N", description = "The most jobs to submit at once. Default: 64.")
     Count atOnce = new Count(64);
 
+    @Option(
+            names = "--priority",
+            paramLabel = "low|normal|high",
+            description = "Among all clients' jobs. Default: normal.")
+    Priority priority = Priority.NORMAL;
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up on a job so long after submitting it.")
+    @Nullable
+    Count timeout;
+
+    @Option(names = "--fresh", description = "Prove every partition anew, even if the farm has a proof of it.")
+    boolean fresh;
+
     ProveCommand(Context context) {
         this.context = context;
     }
@@ -74,14 +90,19 @@ final class ProveCommand implements Callable<Integer> {
             try (ProgressBar bar = context.progressBar();
                     EmbeddedGrid grid = EmbeddedGrid.start(
                             context, cluster.settings(), prover, circuits, KeySources.files(folder, bar), client)) {
-                return Proving.run(context, grid.client(), jobs, atOnce.value());
+                return Proving.run(context, grid.client(), jobs, options(), atOnce.value());
             }
         }
         client.cluster(cluster.peers.stream().map(HostAndPort::toString).toArray(String[]::new));
         Optional.ofNullable(cluster.config).ifPresent(client::config);
         Optional.ofNullable(cluster.tls).ifPresent(client::tls);
         try (ProofClient farm = client.connect()) {
-            return Proving.run(context, farm, jobs, atOnce.value());
+            return Proving.run(context, farm, jobs, options(), atOnce.value());
         }
+    }
+
+    private SubmitOptions options() {
+        SubmitOptions options = SubmitOptions.defaults().withPriority(priority).withReuse(!fresh);
+        return timeout == null ? options : options.withTimeout(timeout.asSeconds());
     }
 }

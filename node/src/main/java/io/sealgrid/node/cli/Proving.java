@@ -28,14 +28,14 @@ final class Proving {
     private Proving() {}
 
     /** Returns the exit status. At most {@code atOnce} jobs are with the farm at once. */
-    static int run(Context context, ProofClient client, List<Job> jobs, int atOnce)
+    static int run(Context context, ProofClient client, List<Job> jobs, SubmitOptions asked, int atOnce)
             throws InterruptedException, IOException {
         int partitions = jobs.stream().mapToInt(Job::partitions).sum();
         int largest = jobs.stream().mapToInt(Job::partitions).max().orElseThrow();
         int window = Math.clamp(MAX_PARTITIONS_AT_ONCE / largest, 1, atOnce);
         AtomicInteger verified = new AtomicInteger();
         try (ProgressBar bar = context.progressBar()) {
-            SubmitOptions options = SubmitOptions.defaults().withProgress(progress -> {
+            SubmitOptions options = asked.withProgress(progress -> {
                 bar.update(
                         "proving", progress.verified() == 0 ? verified.get() : verified.incrementAndGet(), partitions);
             });
@@ -63,10 +63,14 @@ final class Proving {
     private static String summary(Job job, SectorProof proof) {
         String places = proof.partitions().stream()
                 .collect(groupingBy(
-                        partition -> partition.device() + " of node " + partition.node(), TreeMap::new, counting()))
+                        partition -> partition.reused()
+                                ? "reused"
+                                : "on " + partition.device() + " of node " + partition.node(),
+                        TreeMap::new,
+                        counting()))
                 .entrySet()
                 .stream()
-                .map(place -> place.getValue() + " on " + place.getKey())
+                .map(place -> place.getValue() + " " + place.getKey())
                 .collect(joining(", "));
         return Quoting.printable(String.format(
                 Locale.ROOT,

@@ -40,6 +40,8 @@ final class Sealgrid {
                 .addSubcommand(new ProveCommand(context))
                 .addSubcommand(new VerifyCommand(context))
                 .addSubcommand(new NodeCommand(context))
+                .addSubcommand(new DrainCommand(context))
+                .addSubcommand(new DeviceCommand(context))
                 .addSubcommand(new CertsCommand(context))
                 .addSubcommand(new CommandLine(new Params()).addSubcommand(new GenerateCommand(context)))
                 .addSubcommand(new CircuitCommand(context))
@@ -53,6 +55,7 @@ final class Sealgrid {
                 .registerConverter(HostAndPort.class, converter(ClusterSettings::address))
                 // A job's name is a job's name, even if it starts with @.
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
                 .setOut(context.out())
                 .setErr(context.err())

@@ -1,17 +1,24 @@
 package io.sealgrid.node.server;
 
 import com.google.common.base.Throwables;
-import io.sealgrid.client.cluster.Directory;
-import io.sealgrid.client.cluster.Member;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.sealgrid.client.cluster.Membership;
+import io.sealgrid.client.messages.DeviceState;
+import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.proofs.host.Sizes;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.ignite.Ignite;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,40 +26,44 @@ import org.slf4j.LoggerFactory;
 public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
-    /**
-     * One device and its plan.
-     *
-     * @param depth the partitions that it works on at once
-     */
-    public record DeviceStatus(DeviceInfo info, int depth, MemoryUse memory) {}
+    /** Time for the last replies to leave, since Ignite drops what it has not sent when it stops. */
+    private static final Duration LAST_REPLIES = Duration.ofMillis(300);
 
-    private final Member member;
+    private final Membership membership;
     private final Engines engines;
+    private final NodeService service;
+    private final List<Consumer<ProvedPartition>> listeners = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final String name;
 
-    private Node(Member member, Engines engines) {
-        this.member = member;
+    private Node(Membership membership, Engines engines, NodePlan plan) {
+        this.membership = membership;
         this.engines = engines;
+        name = membership.ignite().cluster().localNode().consistentId().toString();
+        listeners.add(proved -> LOG.atLevel(plan.partitionLevel()).log(() -> PartitionLog.line(proved)));
+        service = new NodeService(
+                engines, membership, plan.blinding(), proved -> listeners.forEach(listener -> listener.accept(proved)));
     }
 
     /**
      * Returns once the node takes work. It joins the cluster while it loads its keys, and gets no work until it
-     * advertises its devices at the end. An interrupt stops the loading. After a failure nothing is left open.
+     * has finished. An interrupt stops the loading. After a failure nothing is left open.
      */
     public static Node start(NodePlan plan) {
-        CompletableFuture<Member> joining = CompletableFuture.supplyAsync(plan.membership(), onThread("sealgrid-join"));
+        CompletableFuture<Membership> joining =
+                CompletableFuture.supplyAsync(plan.membership(), onThread("sealgrid-join"));
         Engines engines = new Engines();
         try {
             openUnlessJoinFails(engines, plan, joining);
             if (Thread.currentThread().isInterrupted()) {
                 throw new CancellationException("interrupted");
             }
-            Node node = new Node(joining.join(), engines);
-            node.serve(plan);
+            Node node = new Node(joining.join(), engines, plan);
+            node.serve();
             return node;
         } catch (RuntimeException | Error failure) {
             boolean interrupted = Thread.interrupted();
-            Throwable joinFailure = joining.thenAccept(Member::close)
+            Throwable joinFailure = joining.thenAccept(Membership::close)
                     .handle((_, thrown) -> thrown)
                     .join();
             engines.close();
@@ -68,19 +79,49 @@ public final class Node implements AutoCloseable {
 
     /** The name under which clients report this node. */
     public String name() {
-        return member.ignite().cluster().localNode().consistentId().toString();
+        return name;
     }
 
     /** The name by which a client in this JVM attaches to the node. */
     public String instanceName() {
-        return member.ignite().name();
+        return membership.ignite().name();
     }
 
-    public List<DeviceStatus> devices() {
-        return engines.all().stream()
-                .map(engine -> new DeviceStatus(
-                        engine.info(), engine.prover().depth(), engine.prover().memory()))
+    public List<DeviceSnapshot> devices() {
+        return engines.keepers().stream()
+                .map(keeper -> keeper.station().snapshot())
                 .toList();
+    }
+
+    /** Whether the node is in the farm, and some device takes work. */
+    public boolean isReady() {
+        return membership.isJoined() && devices().stream().anyMatch(device -> device.state() == DeviceState.SERVING);
+    }
+
+    /** The listener runs before the partition's reply is sent, so it must be quick and not throw. */
+    public void onProved(Consumer<ProvedPartition> listener) {
+        listeners.add(listener);
+    }
+
+    /** Calls the listener with the node's Ignite instance: now, and after each time that it has had to join again. */
+    public void onJoin(Consumer<Ignite> listener) {
+        membership.onJoin(listener);
+    }
+
+    /** Completes if a device has a fault that only a new process clears. Its work has been handed on by then. */
+    public Future<DeviceException> broken() {
+        return engines.broken();
+    }
+
+    /** Takes no more work, for good, and waits so long for the running partitions. */
+    public void drain(Duration limit) {
+        service.refuseWork();
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < limit.toNanos()
+                && devices().stream().anyMatch(device -> !device.running().isEmpty())) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+        }
+        Uninterruptibles.sleepUninterruptibly(LAST_REPLIES);
     }
 
     /** Leaves the cluster first, so that clients send their unfinished partitions elsewhere at once. */
@@ -91,7 +132,7 @@ public final class Node implements AutoCloseable {
         }
         boolean interrupted = Thread.interrupted();
         try {
-            member.close();
+            membership.close();
         } finally {
             engines.close();
             if (interrupted) {
@@ -100,16 +141,14 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    private void serve(NodePlan plan) {
-        DeviceService service = new DeviceService(engines, plan);
-        service.installOn(member.ignite());
-        new Directory(member.ignite()).publish(service.advert());
-        for (DeviceStatus device : devices()) {
+    private void serve() {
+        membership.onJoin(service::installOn);
+        for (DeviceSnapshot device : devices()) {
             LOG.info("{}", describe(device));
         }
     }
 
-    private static String describe(DeviceStatus device) {
+    private static String describe(DeviceSnapshot device) {
         DeviceInfo info = device.info();
         String name = "device %s (%s, %s)".formatted(info.id(), info.name(), Sizes.format(info.memoryBytes()));
         MemoryUse memory = device.memory();
@@ -124,9 +163,9 @@ public final class Node implements AutoCloseable {
     }
 
     /** A port that is taken should not have to wait for 44 GiB to load before it is reported. */
-    private static void openUnlessJoinFails(Engines engines, NodePlan plan, CompletableFuture<Member> joining) {
+    private static void openUnlessJoinFails(Engines engines, NodePlan plan, CompletableFuture<Membership> joining) {
         Thread loader = Thread.currentThread();
-        CompletableFuture<Member> watch = joining.whenComplete((_, failure) -> {
+        CompletableFuture<Membership> watch = joining.whenComplete((_, failure) -> {
             if (failure != null) {
                 loader.interrupt();
             }

@@ -1,12 +1,14 @@
 package io.sealgrid.node.server;
 
-import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.event.Level;
 
@@ -15,15 +17,17 @@ import org.slf4j.event.Level;
  *
  * @param membership joins the cluster
  * @param devices opens the devices
+ * @param deviceTimeout how long a device with work may finish nothing before it counts as hung, if not the default
  * @param blinding gives the secrets of each proof
  * @param partitionLevel the level at which each finished partition is logged
  */
 public record NodePlan(
-        Supplier<Member> membership,
+        Supplier<Membership> membership,
         Supplier<List<Device>> devices,
         List<CircuitId> circuits,
         KeySource keys,
         ProverOptions options,
+        Optional<Duration> deviceTimeout,
         Supplier<Blinding> blinding,
         Level partitionLevel) {
     /** Loads or makes a circuit's key, for use on the given devices. */

@@ -9,8 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.Stage;
-import io.sealgrid.client.cluster.ClusterSettings;
-import io.sealgrid.client.cluster.Member;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.testing.ForgingDevice;
@@ -25,7 +23,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -95,10 +92,9 @@ class BenchmarkTest {
 
     private Report run(Supplier<Blinding> blinding) throws InterruptedException, ExecutionException {
         ReferenceFiles.writeVerifyingKey("porep-2KiB", params);
-        ClusterSettings settings = new ClusterSettings(Optional.empty(), List.of());
         ProgressBar bar = new ProgressBar(new PrintWriter(Writer.nullWriter()), false, System::nanoTime);
         try (Node node = Node.start(TestFarm.plan(
-                        () -> Member.embeddedNode(settings),
+                        TestFarm::embedded,
                         (circuit, _) -> TestFarm.hollowKey(circuit),
                         blinding,
                         new ForgingDevice("GPU-0", 3)));

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sealgrid.kernels.DeviceException;
-import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
@@ -56,6 +55,10 @@ class CommandTest {
                 "circuit",
                 "witness",
                 "selftest",
+                "drain",
+                "device",
+                "device pause",
+                "device resume",
                 "bench"
             })
     void everyCommandHasHelp(String command) {
@@ -203,10 +206,13 @@ class CommandTest {
 
     @Test
     void selfTestFailsIfAnyCardDoesAndStillTestsTheOthers() {
-        Run run = Run.on(_ -> List.of(new ForgingDevice("GPU-forger", 3), new CpuDevice()), Map.of(), "selftest");
+        ForgingDevice broken = new ForgingDevice("GPU-forger", 3);
+        broken.onSelfTest(ForgingDevice.Partition::proveWrongly);
+
+        Run run = Run.on(_ -> List.of(broken, new ForgingDevice("GPU-sound", 3)), Map.of(), "selftest");
 
         assertThat(run.out())
-                .contains("FAIL GPU-forger: proofs verify", "ok   cpu: proofs verify", "1 of 2 devices passed");
+                .contains("FAIL GPU-forger: proofs verify", "ok   GPU-sound: proofs verify", "1 of 2 devices passed");
         assertThat(run.status()).isEqualTo(1);
     }
 

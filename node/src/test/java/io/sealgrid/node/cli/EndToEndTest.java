@@ -7,81 +7,120 @@ import io.sealgrid.node.testing.ListeningPorts;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real node process, a real SRS and a real proof on the CPU. */
+/** Real node processes, a real SRS and a real proof on the CPU. */
 @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EndToEndTest {
-    private final HostAndPort address = TestFarm.freeAddress();
+    private final List<Process> started = new ArrayList<>();
 
     @TempDir
     Path folder;
 
-    @TempDir
-    Path nodeFolder;
+    /** Its {@code home} is both its working and its temporary folder. */
+    private record RealNode(Process process, HostAndPort address, Path home, Path out, Path log) {
+        void awaitReady() throws IOException, InterruptedException {
+            while (!Files.readString(log).contains(" ready ")) {
+                assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
+                Thread.sleep(100);
+            }
+        }
 
-    private Process node;
-
-    @BeforeEach
-    void startNode() throws IOException {
-        ProcessBuilder command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "@" + Path.of("../cluster-config/jvm.options").toAbsolutePath(),
-                "-Djava.io.tmpdir=" + nodeFolder,
-                "--class-path=" + System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "node",
-                "--test-params",
-                "--devices=cpu",
-                "--listen=" + address);
-        command.environment()
-                .put("FIL_PROOFS_PARAMETER_CACHE", RealParameters.folder().toString());
-        node = command.directory(nodeFolder.toFile())
-                .redirectOutput(folder.resolve("out").toFile())
-                .redirectError(folder.resolve("log").toFile())
-                .start();
+        /** Only the prover's feeding thread has that name, and it starts with the first partition's rows. */
+        boolean isProving() {
+            try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
+                return threads.anyMatch(thread -> nameOf(thread).startsWith("feed-"));
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
     }
 
     @AfterEach
-    void killNode() {
-        node.destroyForcibly();
+    void killNodes() {
+        started.forEach(node -> node.destroyForcibly().onExit().join());
     }
 
     @Test
-    void aNodeProvesASealedSectorOnLoopbackAloneAndStopsCleanly() throws IOException, InterruptedException {
-        Path log = folder.resolve("log");
-        while (!Files.readString(log).contains(" ready ")) {
-            assertThat(node.isAlive()).as(Files.readString(log)).isTrue();
-            Thread.sleep(100);
+    void aProofSurvivesTheDeathOfItsNodeAndTheOtherStopsCleanly() throws IOException, InterruptedException {
+        List<HostAndPort> addresses =
+                Stream.generate(TestFarm::freeAddress).distinct().limit(2).toList();
+        String cluster = addresses.getFirst() + "," + addresses.getLast();
+        List<RealNode> nodes =
+                new ArrayList<>(List.of(start(addresses.getFirst(), cluster), start(addresses.getLast(), cluster)));
+        for (RealNode node : nodes) {
+            node.awaitReady();
+            assertThat(ListeningPorts.of(node.process().toHandle()))
+                    .satisfiesExactlyInAnyOrder(
+                            discovery -> assertThat(discovery).isEqualTo("tcp " + node.address()),
+                            communication -> assertThat(communication).matches("tcp 127.0.0.1:471\\d\\d"));
         }
-        assertThat(ListeningPorts.of(node.toHandle()))
-                .satisfiesExactlyInAnyOrder(
-                        discovery -> assertThat(discovery).isEqualTo("tcp " + address),
-                        communication -> assertThat(communication).matches("tcp 127.0.0.1:471\\d\\d"));
-
         // The client's folder has the reference's .vk and nothing else.
         ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
         Path job = ReferenceFiles.writeJob("sealed-2KiB", folder);
-        Run proved = Run.of("prove", job, "--params", folder, "--test-params", "--cluster", address);
-        assertThat(proved.status()).as(proved.err()).isZero();
+
+        CompletableFuture<Run> proving = CompletableFuture.supplyAsync(
+                () -> Run.of("prove", job, "--params", folder, "--test-params", "--cluster", cluster),
+                Thread::startVirtualThread);
+        TestFarm.await(() -> proving.isDone() || nodes.stream().anyMatch(RealNode::isProving));
+        RealNode victim = nodes.stream()
+                .filter(RealNode::isProving)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(proving.join()));
+        victim.process().destroyForcibly();
+        nodes.remove(victim);
+        RealNode survivor = nodes.getFirst();
+
+        Run proved = proving.join();
+        assertThat(proved.err()).contains("1 on cpu of node " + survivor.address());
         Path proof = Files.writeString(folder.resolve("proof"), proved.out());
         assertThat(Run.of("verify", job, proof, "--params", folder, "--test-params")
                         .out())
                 .isEqualTo("valid\n");
 
-        node.destroy();
-        assertThat(node.waitFor()).isZero();
-        assertThat(log)
-                .content()
-                .contains("proved a partition of porep-2KiB on cpu", "stopped")
-                .doesNotContain("ERROR", "WARN");
-        assertThat(folder.resolve("out")).isEmptyFile();
-        assertThat(nodeFolder).isEmptyDirectory();
+        survivor.process().destroy();
+        assertThat(survivor.process().waitFor()).isZero();
+        assertThat(survivor.log()).content().contains("proved partition 0 of f01000/1 (porep-2KiB) on cpu", "stopped");
+        assertThat(survivor.out()).isEmptyFile();
+        assertThat(survivor.home()).isEmptyDirectory();
+    }
+
+    private RealNode start(HostAndPort address, String cluster) throws IOException {
+        Path home = Files.createDirectory(folder.resolve("node-" + address.getPort()));
+        Path out = Path.of(home + ".out");
+        Path log = Path.of(home + ".log");
+        ProcessBuilder command = new ProcessBuilder(NodeProcess.java(
+                home,
+                Main.class.getName(),
+                "node",
+                "--test-params",
+                "--devices=cpu",
+                "--listen=" + address,
+                "--cluster=" + cluster));
+        command.environment()
+                .put("FIL_PROOFS_PARAMETER_CACHE", RealParameters.folder().toString());
+        started.add(command.directory(home.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(log.toFile())
+                .start());
+        return new RealNode(started.getLast(), address, home, out, log);
+    }
+
+    private static String nameOf(Path thread) {
+        try {
+            return Files.readString(thread.resolve("comm"));
+        } catch (IOException ended) {
+            return "";
+        }
     }
 }

@@ -2,7 +2,6 @@ package io.sealgrid.node.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.ForgingDevice.Partition;
 import io.sealgrid.node.testing.TestFarm;
@@ -45,7 +44,7 @@ class ProveCommandTest {
                 .map(name -> ReferenceFiles.writeJob(name, folder))
                 .toArray(Path[]::new);
 
-        Run run = prove(jobs);
+        Run run = prove((Object[]) jobs);
 
         assertThat(run.status()).isZero();
         assertThat(run.err()).contains("proving: 100%", "13 on GPU-0 of node " + FARM.address());
@@ -71,17 +70,17 @@ class ProveCommandTest {
     }
 
     @Test
-    void aFailingDeviceIsAFailedJob() {
-        DEVICE.onPartition(partition -> partition.result().completeExceptionally(new DeviceException("too hot")));
+    void aMissedDeadlineIsAFailedJob() {
+        DEVICE.onPartition(_ -> {});
 
-        Run run = prove(ReferenceFiles.writeJob("sealed-2KiB", folder));
+        Run run = prove("--fresh", "--timeout=1", "--priority=high", ReferenceFiles.writeJob("sealed-2KiB", folder));
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.out()).isEmpty();
-        assertThat(run.err()).contains("sealed-2KiB.json: partition 0: device GPU-0", "too hot");
+        assertThat(run.err()).contains("sealed-2KiB.json: the deadline of 1.0 s has passed");
     }
 
-    private static Run prove(Path... jobs) {
+    private static Run prove(Object... jobs) {
         Stream<Object> command = Stream.of("prove", "--params", folder, "--test-params", "--cluster", FARM.address());
         return Run.of(Stream.concat(command, Stream.of(jobs)).toArray());
     }

@@ -12,6 +12,7 @@ import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
 import io.sealgrid.node.server.Node;
@@ -60,7 +61,7 @@ class TlsTest {
         for (HostAndPort listen : List.of(ADDRESS, TestFarm.freeAddress())) {
             ClusterSettings settings = settings(ADDRESS).with(tls(farmCa.issue("node" + NODES.size())));
             NODES.add(Node.start(TestFarm.plan(
-                    () -> Member.node(settings, Optional.of(listen)),
+                    () -> Membership.node(settings, Optional.of(listen)),
                     (circuit, _) -> TestFarm.hollowKey(circuit),
                     TestFarm::randomBlinding,
                     new ForgingDevice("GPU-" + NODES.size(), 4))));

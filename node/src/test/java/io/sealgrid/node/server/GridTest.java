@@ -1,5 +1,6 @@
 package io.sealgrid.node.server;
 
+import static io.sealgrid.node.testing.TestFarm.unique;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,18 +8,18 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealgrid.client.FarmException;
+import io.sealgrid.client.FarmFullException;
 import io.sealgrid.client.PartitionReport;
+import io.sealgrid.client.Priority;
 import io.sealgrid.client.Progress;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.Stage;
 import io.sealgrid.client.SubmitOptions;
-import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.ForgingDevice.Partition;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.InvalidInputException;
-import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
@@ -29,6 +30,7 @@ import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,6 +39,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -53,8 +56,8 @@ class GridTest {
     private static final Sector ONE_PARTITION = TestFarm.sector("sealed-2KiB");
     private static final Sector THIRTEEN_PARTITIONS = TestFarm.sector("sealed-2KiB-ni");
     private static final VerifyingKey VK = VerifyingKey.fromBytes(ReferenceFiles.verifyingKey("porep-2KiB"));
-    private static final ForgingDevice FIRST = new ForgingDevice("GPU-first", 4);
-    private static final ForgingDevice SECOND = new ForgingDevice("GPU-second", 4);
+    private static final ForgingDevice FIRST = new ForgingDevice("GPU-first", 6);
+    private static final ForgingDevice SECOND = new ForgingDevice("GPU-second", 6);
     private static final TestFarm FARM = new TestFarm();
 
     @TempDir
@@ -87,7 +90,7 @@ class GridTest {
     @Test
     void spreadsASectorOverBothNodesAndJoinsItInOrder() throws InterruptedException {
         onEveryDevice(held::add);
-        CompletableFuture<SectorProof> pending = client.submit(THIRTEEN_PARTITIONS);
+        CompletableFuture<SectorProof> pending = client.submit(unique(THIRTEEN_PARTITIONS));
         // More wait at once than the nodes have threads for jobs, and they finish in another order.
         take(13).reversed().forEach(Partition::prove);
 
@@ -110,18 +113,12 @@ class GridTest {
     @Test
     void reportsTheDeviceAndItsStages() {
         PartitionReport report =
-                client.submit(ONE_PARTITION).join().partitions().getFirst();
+                client.submit(unique(ONE_PARTITION)).join().partitions().getFirst();
 
         assertThat(report.device()).isIn("GPU-first", "GPU-second");
         assertThat(report.uploadedBytes()).isEqualTo(ForgingDevice.UPLOADED_BYTES);
         assertThat(report.stages()).extracting(Stage::lane).containsExactly("cpu", "copy", "kernel", "kernel");
         assertThat(report.stages().getFirst().duration()).hasMillis(3);
-    }
-
-    @Test
-    void provesTheSameSectorAfreshEachTime() {
-        assertThat(client.submit(ONE_PARTITION).join().hex())
-                .isNotEqualTo(client.submit(ONE_PARTITION).join().hex());
     }
 
     @Test
@@ -134,7 +131,7 @@ class GridTest {
             }
         });
 
-        client.submit(THIRTEEN_PARTITIONS, options).join();
+        client.submit(unique(THIRTEEN_PARTITIONS), options).join();
 
         assertThat(told)
                 .isEqualTo(IntStream.rangeClosed(0, 13)
@@ -146,7 +143,7 @@ class GridTest {
     void cancellingReachesTheDevicesAndFreesThem() throws InterruptedException {
         onEveryDevice(held::add);
         for (int round = 0; round < 2; round++) {
-            CompletableFuture<SectorProof> pending = client.submit(THIRTEEN_PARTITIONS);
+            CompletableFuture<SectorProof> pending = client.submit(unique(THIRTEEN_PARTITIONS));
             List<Partition> partitions = take(13);
 
             pending.cancel(false);
@@ -159,70 +156,38 @@ class GridTest {
     void closingCancelsWhatIsUnfinished() throws InterruptedException {
         onEveryDevice(held::add);
         ProofClient other = FARM.attach(params);
-        CompletableFuture<SectorProof> pending = other.submit(ONE_PARTITION);
+        CompletableFuture<SectorProof> pending = other.submit(unique(ONE_PARTITION));
         Partition partition = held.take();
 
         other.close();
 
         assertThat(pending).isCancelled();
         assertCancelled(partition);
-        assertThatIllegalStateException().isThrownBy(() -> other.submit(ONE_PARTITION));
+        assertThatIllegalStateException().isThrownBy(() -> other.submit(unique(ONE_PARTITION)));
     }
 
     @Test
     void aDamagedPathIsBadInputAndNamesItsPlace() {
-        onEveryDevice(Partition::solveAndProve);
         List<Assignment> partitions = new ArrayList<>(THIRTEEN_PARTITIONS.partitions());
         List<Fr> advice = new ArrayList<>(partitions.get(3).advice());
         advice.set(advice.size() - 1, Fr.ONE);
         partitions.set(3, new Assignment(partitions.get(3).inputs(), advice));
 
+        AtomicInteger tries = new AtomicInteger();
+        onEveryDevice(partition -> {
+            if (partition.assignment().equals(partitions.get(3))) {
+                tries.incrementAndGet();
+            }
+            partition.solveAndProve();
+        });
+
         assertFailure(client.submit(new Sector(THIRTEEN_PARTITIONS.statement(), partitions)))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageStartingWith("partition 3, challenge 1: ")
                 .hasMessageContaining("comm_c");
-    }
-
-    @Test
-    void aFailingDeviceIsTheFarmsFaultAndCancelsTheOtherPartitions() throws InterruptedException {
-        onEveryDevice(held::add);
-        CompletableFuture<SectorProof> pending = client.submit(THIRTEEN_PARTITIONS);
-        List<Partition> partitions = take(13);
-
-        partitions.removeFirst().result().completeExceptionally(new DeviceException("fell off the bus"));
-
-        assertFailure(pending)
-                .isInstanceOf(FarmException.class)
-                .hasMessageMatching("partition \\d+: device GPU-\\w+ of node 127.0.0.1:\\d+ failed: fell off the bus");
-        partitions.forEach(GridTest::assertCancelled);
-    }
-
-    @Test
-    void catchesAProofOfOtherInputs() {
-        List<Fr> others = THIRTEEN_PARTITIONS.statement().publicInputs(0);
-        onEveryDevice(partition -> partition.answer(partition.forge(others)));
-
-        assertFailure(client.submit(ONE_PARTITION))
-                .isInstanceOf(FarmException.class)
-                .hasMessageEndingWith("returned a proof that does not verify");
-    }
-
-    @Test
-    void verifiesAgainstTheStatementAndNotTheInputsThatWereSent() {
-        List<Assignment> swapped = THIRTEEN_PARTITIONS.partitions().reversed();
-
-        assertFailure(client.submit(new Sector(THIRTEEN_PARTITIONS.statement(), swapped)))
-                .hasMessageEndingWith("does not verify");
-    }
-
-    @Test
-    void blamesAMalformedProofOnTheFarm() {
-        onEveryDevice(partition ->
-                partition.answer(new Proof(Group.G1.identity(), Group.G2.generator(), Group.G1.generator())));
-
-        assertFailure(client.submit(ONE_PARTITION))
-                .isInstanceOf(FarmException.class)
-                .hasMessageContaining("malformed proof");
+        assertThat(tries).hasValue(1);
+        assertThat(FIRST.events()).as("no device is blamed").isEmpty();
+        assertThat(SECOND.events()).isEmpty();
     }
 
     @Test
@@ -240,7 +205,7 @@ class GridTest {
         Files.write(ReferenceFiles.writeVerifyingKey("porep-2KiB", otherParams), other.toBytes());
 
         try (ProofClient stranger = FARM.attach(otherParams)) {
-            assertFailure(stranger.submit(ONE_PARTITION))
+            assertFailure(stranger.submit(unique(ONE_PARTITION)))
                     .isInstanceOf(FarmException.class)
                     .hasMessageContaining("node %s has a key for porep-2KiB that differs", FARM.address());
         }
@@ -249,24 +214,124 @@ class GridTest {
     @Test
     void aMissingVerifyingKeyIsBadInput(@TempDir Path empty) {
         try (ProofClient keyless = FARM.attach(empty)) {
-            assertFailure(keyless.submit(ONE_PARTITION))
+            assertFailure(keyless.submit(unique(ONE_PARTITION)))
                     .isInstanceOf(InvalidInputException.class)
                     .hasMessageContaining(".vk");
         }
     }
 
     @Test
-    void partitionsOfANodeThatLeavesRunElsewhere() throws InterruptedException {
-        ForgingDevice leaving = new ForgingDevice("GPU-leaving", 4);
-        leaving.onPartition(held::add);
-        CompletableFuture<SectorProof> pending;
-        try (Node _ = FARM.addNode(leaving)) {
-            pending = client.submit(THIRTEEN_PARTITIONS);
-            held.take();
+    void inputsThatAreNotTheStatementsAreBadInput() {
+        assertFailure(client.submit(new Sector(
+                        THIRTEEN_PARTITIONS.statement(),
+                        THIRTEEN_PARTITIONS.partitions().reversed())))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageEndingWith("its public inputs are not those of the sector");
+    }
+
+    @Test
+    void aSectorThatTwoClientsSubmitAtOnceIsProvedOnce() throws InterruptedException {
+        onEveryDevice(held::add);
+        Sector sector = unique(THIRTEEN_PARTITIONS);
+        try (ProofClient other = FARM.attach(params)) {
+            CompletableFuture<SectorProof> first = client.submit(sector);
+            List<Partition> partitions = take(13);
+            CompletableFuture<SectorProof> second = other.submit(sector);
+            // Content of its own is served meanwhile, so the second client's earlier partitions have had their turn.
+            CompletableFuture<SectorProof> namesake = other.submit(unique(ONE_PARTITION));
+            held.take().prove();
+            assertThat(namesake.join().partitions()).noneMatch(PartitionReport::reused);
+
+            partitions.forEach(Partition::prove);
+
+            assertThat(second.join().hex()).isEqualTo(first.join().hex());
+            assertThat(second.join().partitions()).allMatch(PartitionReport::reused);
+            assertThat(held).isEmpty();
+        }
+    }
+
+    @Test
+    void aNewClientGetsThePartitionsThatWereProvedForTheOldOne() throws InterruptedException {
+        onEveryDevice(held::add);
+        Sector sector = unique(THIRTEEN_PARTITIONS);
+        AtomicInteger verified = new AtomicInteger();
+        List<Partition> partitions;
+        try (ProofClient old = FARM.attach(params)) {
+            var _ = old.submit(
+                    sector, SubmitOptions.defaults().withProgress(progress -> verified.set(progress.verified())));
+            partitions = take(13);
+            partitions.subList(0, 5).forEach(Partition::prove);
+            TestFarm.await(() -> verified.get() == 5);
+        }
+        partitions.subList(5, 13).forEach(GridTest::assertCancelled);
+        onEveryDevice(Partition::prove);
+
+        assertThat(client.submit(sector).join().partitions())
+                .filteredOn(PartitionReport::reused)
+                .hasSize(5);
+    }
+
+    @Test
+    void theSameNameWithOtherContentOrWithoutReuseIsProvedAfresh() {
+        Sector sector = unique(ONE_PARTITION);
+        String first = client.submit(sector).join().hex();
+
+        assertThat(client.submit(sector).join().hex()).isEqualTo(first);
+        assertThat(client.submit(unique(ONE_PARTITION)).join().hex()).isNotEqualTo(first);
+        assertThat(client.submit(sector, SubmitOptions.defaults().withReuse(false))
+                        .join()
+                        .hex())
+                .isNotEqualTo(first);
+    }
+
+    @Test
+    void aDeadlineFailsTheSectorAndFreesTheDevice() throws InterruptedException {
+        onEveryDevice(held::add);
+
+        CompletableFuture<SectorProof> late =
+                client.submit(unique(ONE_PARTITION), SubmitOptions.defaults().withTimeout(Duration.ofSeconds(3)));
+
+        assertCancelled(held.take());
+        assertFailure(late).isInstanceOf(FarmException.class).hasMessage("the deadline of 3.0 s has passed");
+    }
+
+    @Test
+    void aFullFarmPushesBackButNotOnMoreUrgentWork() throws InterruptedException {
+        onEveryDevice(held::add);
+        try (ProofClient small = ProofClient.builder(params)
+                .testParams(true)
+                .maxPending(13)
+                .cluster(FARM.address())
+                .connect()) {
+            CompletableFuture<SectorProof> accepted = small.submit(unique(THIRTEEN_PARTITIONS));
+
+            assertFailure(small.submit(unique(ONE_PARTITION))).isInstanceOf(FarmFullException.class);
+            CompletableFuture<SectorProof> urgent =
+                    small.submit(unique(ONE_PARTITION), SubmitOptions.defaults().withPriority(Priority.HIGH));
+            take(14).forEach(Partition::prove);
+            CompletableFuture.allOf(accepted, urgent).join();
+            onEveryDevice(Partition::prove);
+            assertThat(small.submit(unique(ONE_PARTITION)).join().partitions()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aNodeThatJoinsTakesWaitingWorkAndOneThatLeavesHandsItBack() throws InterruptedException {
+        onEveryDevice(held::add);
+        List<CompletableFuture<SectorProof>> pending =
+                List.of(client.submit(unique(THIRTEEN_PARTITIONS)), client.submit(unique(THIRTEEN_PARTITIONS)));
+        List<Partition> admitted = take(2 * 8);
+        ForgingDevice visitor = new ForgingDevice("GPU-visitor", 6);
+        visitor.onPartition(held::add);
+        try (Node _ = FARM.addNode(visitor)) {
+            take(8);
         }
 
-        assertThat(pending.join().partitions())
-                .hasSize(13)
+        onEveryDevice(Partition::prove);
+        admitted.forEach(Partition::prove);
+
+        assertThat(pending.stream().flatMap(sector -> sector.join().partitions().stream()))
+                .hasSize(26)
                 .extracting(PartitionReport::device)
                 .containsOnly("GPU-first", "GPU-second");
     }

@@ -10,7 +10,7 @@ import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.client.cluster.ClusterSettings;
-import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.ListeningPorts;
 import io.sealgrid.node.testing.TestFarm;
@@ -20,7 +20,9 @@ import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -93,12 +95,12 @@ class NodeTest {
     }
 
     @Test
-    void aSectorFailsWhenTheLastNodeGoes() throws InterruptedException {
+    void aSectorFailsWhenTheLastNodeStaysAwayForTooLong() throws InterruptedException {
         CountDownLatch arrived = new CountDownLatch(1);
         device.onPartition(_ -> arrived.countDown());
         try (TestFarm farm = new TestFarm()) {
             Node node = farm.addNode(device);
-            try (ProofClient client = farm.connect(params)) {
+            try (ProofClient client = impatient().cluster(farm.address()).connect()) {
                 CompletableFuture<SectorProof> pending = client.submit(TestFarm.sector("sealed-2KiB-ni"));
                 arrived.await();
 
@@ -111,9 +113,10 @@ class NodeTest {
 
     @Test
     void aNodeThatStillLoadsIsNamedAsNotReady() {
-        CompletableFuture<Member> joined = new CompletableFuture<>();
+        CompletableFuture<Membership> joined = new CompletableFuture<>();
         NodePlan.KeySource slowKeys = (circuit, _) -> {
-            try (ProofClient early = attach(joined.join().ignite().name())) {
+            try (ProofClient early =
+                    impatient().attachTo(joined.join().ignite().name()).connect()) {
                 assertThatThrownBy(early.submit(TestFarm.sector("sealed-2KiB"))::join)
                         .hasMessageEndingWith("no node serves porep-2KiB: node embedded is not ready yet");
             }
@@ -122,13 +125,35 @@ class NodeTest {
 
         Node.start(TestFarm.plan(
                         () -> {
-                            joined.complete(Member.embeddedNode(BUNDLED));
+                            joined.complete(TestFarm.embedded());
                             return joined.join();
                         },
                         slowKeys,
                         TestFarm::randomBlinding,
                         device))
                 .close();
+    }
+
+    @Test
+    void aMemberOfAnotherVersionIsToldSo() throws IOException {
+        String attribute =
+                "<property name='userAttributes'><map><entry key='sealgrid.messages' value='99'/></map></property>";
+        Path xml = Files.writeString(
+                params.resolve("future.xml"),
+                Files.readString(Path.of("../cluster-config/sealgrid.xml"))
+                        .replaceFirst("(?=<property name=.localHost)", attribute));
+        try (TestFarm farm = new TestFarm()) {
+            farm.addNode(device);
+            ClusterSettings future =
+                    new ClusterSettings(Optional.of(xml), List.of(HostAndPort.fromString(farm.address())));
+            String told = "speaks version 99 of sealgrid's messages, but node " + farm.address();
+
+            assertThatThrownBy(() -> Membership.node(future, Optional.of(TestFarm.freeAddress())))
+                    .hasMessageContaining(told);
+            assertThatThrownBy(impatient().cluster(farm.address()).config(xml)::connect)
+                    .isInstanceOf(FarmException.class)
+                    .hasMessageContaining(told);
+        }
     }
 
     @Test
@@ -157,7 +182,7 @@ class NodeTest {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             HostAndPort address = HostAndPort.fromParts("127.0.0.1", taken.getLocalPort());
             NodePlan plan = TestFarm.plan(
-                    () -> Member.node(BUNDLED, Optional.of(address)), endless, TestFarm::randomBlinding, device);
+                    () -> Membership.node(BUNDLED, Optional.of(address)), endless, TestFarm::randomBlinding, device);
 
             assertThatThrownBy(() -> Node.start(plan))
                     .isInstanceOf(ClusterException.class)
@@ -167,7 +192,11 @@ class NodeTest {
     }
 
     private static NodePlan embedded(NodePlan.KeySource keys, ForgingDevice... devices) {
-        return TestFarm.plan(() -> Member.embeddedNode(BUNDLED), keys, TestFarm::randomBlinding, devices);
+        return TestFarm.plan(TestFarm::embedded, keys, TestFarm::randomBlinding, devices);
+    }
+
+    private ProofClient.Builder impatient() {
+        return ProofClient.builder(params).testParams(true).outageTimeout(Duration.ofSeconds(2));
     }
 
     private ProofClient attach(String instanceName) {

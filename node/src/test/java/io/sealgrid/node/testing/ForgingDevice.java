@@ -4,12 +4,14 @@ import static io.sealgrid.proofs.curve.Group.G1;
 import static io.sealgrid.proofs.curve.Group.G2;
 
 import io.sealgrid.kernels.Device;
+import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.kernels.PartitionProof;
 import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.Span;
+import io.sealgrid.proofs.curve.FixedPoints;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
@@ -24,7 +26,9 @@ import io.sealgrid.proofs.r1cs.WitnessSolver;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -34,10 +38,26 @@ public final class ForgingDevice implements Device {
     public static final long UPLOADED_BYTES = 1 << 30;
     public static final MemoryUse MEMORY = new MemoryUse(3L << 30, 2L << 30, 0);
     private static final TestKey SECRETS = TestKey.fromLabel("test");
+    private static final TestKey SELF_TEST_SECRETS = TestKey.fromLabel("self-test");
+    private static final Point ALPHA = G1.generator().times(SECRETS.alpha());
+    private static final Map<VerifyingKey, FixedPoints> INPUT_POINTS = new ConcurrentHashMap<>();
 
     /** A partition that has reached the device, whose fate is up to the test. */
     public record Partition(
             ProvingKey key, Assignment assignment, Blinding blinding, CompletableFuture<PartitionProof> result) {
+        boolean isSelfTest() {
+            return !key.srs().vk().alphaG1().equals(ALPHA);
+        }
+
+        public void fail(DeviceException failure) {
+            result.completeExceptionally(failure);
+        }
+
+        /** A well-formed proof of nothing. */
+        public void proveWrongly() {
+            answer(new Proof(G1.generator(), G2.generator(), G1.generator()));
+        }
+
         public void prove() {
             answer(forge(assignment.inputs()));
         }
@@ -65,15 +85,15 @@ public final class ForgingDevice implements Device {
         /** With A = r and B = s, the verifier's equation asks for C = (r s - alpha beta - gamma inputs) / delta. */
         public Proof forge(List<Fr> inputs) {
             VerifyingKey vk = key.srs().vk();
-            Point inputSum = vk.ic().getFirst();
-            for (int i = 0; i < inputs.size(); i++) {
-                inputSum = inputSum.plus(vk.ic().get(i + 1).times(inputs.get(i)));
-            }
-            Fr rest = blinding.r().times(blinding.s()).minus(SECRETS.alpha().times(SECRETS.beta()));
+            TestKey secrets = isSelfTest() ? SELF_TEST_SECRETS : SECRETS;
+            FixedPoints inputPoints = INPUT_POINTS.computeIfAbsent(
+                    vk, _ -> new FixedPoints(G1, vk.ic().subList(1, vk.ic().size())));
+            Point inputSum = vk.ic().getFirst().plus(inputPoints.combine(inputs));
+            Fr rest = blinding.r().times(blinding.s()).minus(secrets.alpha().times(secrets.beta()));
             Point c = G1.generator()
                     .times(rest)
-                    .plus(inputSum.times(SECRETS.gamma()).negate())
-                    .times(SECRETS.delta().inverse());
+                    .plus(inputSum.times(secrets.gamma()).negate())
+                    .times(secrets.delta().inverse());
             return new Proof(G1.generator().times(blinding.r()), G2.generator().times(blinding.s()), c);
         }
     }
@@ -84,6 +104,9 @@ public final class ForgingDevice implements Device {
     private final List<ProverOptions> startedWith = new CopyOnWriteArrayList<>();
     private volatile Consumer<Partition> behaviour = Partition::prove;
 
+    private volatile Consumer<Partition> selfTest = Partition::prove;
+    private volatile Runnable closing = () -> {};
+
     public ForgingDevice(String id, int depth) {
         this.info = new DeviceInfo(id, "simulated", 4L << 30, true);
         this.depth = depth;
@@ -91,6 +114,15 @@ public final class ForgingDevice implements Device {
 
     public void onPartition(Consumer<Partition> newBehaviour) {
         behaviour = newBehaviour;
+    }
+
+    public void onSelfTest(Consumer<Partition> newBehaviour) {
+        selfTest = newBehaviour;
+    }
+
+    /** Runs inside each prover's {@code close}. */
+    public void onProverClose(Runnable action) {
+        closing = action;
     }
 
     public List<ProverOptions> startedWith() {
@@ -125,12 +157,13 @@ public final class ForgingDevice implements Device {
             @Override
             public CompletableFuture<PartitionProof> submit(ProvingKey key, Assignment assignment, Blinding blinding) {
                 Partition partition = new Partition(key, assignment, blinding, new CompletableFuture<>());
-                behaviour.accept(partition);
+                (partition.isSelfTest() ? selfTest : behaviour).accept(partition);
                 return partition.result();
             }
 
             @Override
             public void close() {
+                closing.run();
                 events.add(srs.isAlive() ? "prover closed" : "prover closed after its SRS");
             }
         };

@@ -4,11 +4,13 @@ import com.google.common.net.HostAndPort;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
+import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
 import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.Srs;
@@ -17,6 +19,7 @@ import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.input.SectorReader;
 import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -28,18 +31,39 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.event.Level;
 
 /** Real nodes in this JVM, on ports of their own, that serve {@code porep-2KiB} with the test {@code .vk}. */
 public final class TestFarm implements AutoCloseable {
     public static final CircuitId CIRCUIT = CircuitId.parse("porep-2KiB");
 
+    private static final AtomicLong VARIANTS = new AtomicLong();
+
     private final List<HostAndPort> addresses = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
 
     public static Sector sector(String job) {
         return SectorReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)));
+    }
+
+    /** The same statement with content of its own, which only a device that solves no witness can prove. */
+    public static Sector unique(Sector sector) {
+        return padded(sector, List.of(Fr.of(VARIANTS.incrementAndGet())));
+    }
+
+    public static Sector padded(Sector sector, List<Fr> padding) {
+        return new Sector(
+                sector.statement(),
+                sector.partitions().stream()
+                        .map(partition -> new Assignment(
+                                partition.inputs(),
+                                Stream.concat(partition.advice().stream(), padding.stream())
+                                        .toList()))
+                        .toList());
     }
 
     /** The real circuit and verifying key, with an SRS whose pages are never touched and so cost nothing. */
@@ -50,15 +74,27 @@ public final class TestFarm implements AutoCloseable {
     }
 
     public static NodePlan plan(
-            Supplier<Member> membership, NodePlan.KeySource keys, Supplier<Blinding> blinding, Device... devices) {
+            Supplier<Membership> membership, NodePlan.KeySource keys, Supplier<Blinding> blinding, Device... devices) {
         return new NodePlan(
                 membership,
                 () -> List.of(devices),
                 List.of(CIRCUIT),
                 keys,
                 ProverOptions.defaults(),
+                Optional.empty(),
                 blinding,
                 Level.DEBUG);
+    }
+
+    public static Membership embedded() {
+        return Membership.fixed(() -> Member.embeddedNode(new ClusterSettings(Optional.empty(), List.of())));
+    }
+
+    /** Polls, for as long as the test's own timeout allows. */
+    public static void await(BooleanSupplier condition) throws InterruptedException {
+        while (!condition.getAsBoolean()) {
+            Thread.sleep(20);
+        }
     }
 
     public static Blinding randomBlinding() {
@@ -82,7 +118,7 @@ public final class TestFarm implements AutoCloseable {
         ClusterSettings settings = new ClusterSettings(
                 Optional.empty(), addresses.stream().limit(1).toList());
         Node node = Node.start(
-                plan(() -> Member.node(settings, Optional.of(address)), keys, TestFarm::randomBlinding, devices));
+                plan(() -> Membership.node(settings, Optional.of(address)), keys, TestFarm::randomBlinding, devices));
         addresses.add(address);
         nodes.add(node);
         return node;

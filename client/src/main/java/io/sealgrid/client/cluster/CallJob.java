@@ -2,8 +2,8 @@ package io.sealgrid.client.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sealgrid.client.messages.Call;
 import io.sealgrid.client.messages.Reply;
-import io.sealgrid.client.messages.Request;
 import io.sealgrid.client.messages.VersionException;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ignite.Ignite;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Hands one request to the node's service. Ignite calls {@link #execute} twice: the first call starts the work and
  * suspends the job, so that it holds no thread while it waits, and the second returns the encoded reply.
  */
-final class PartitionJob implements ComputeJob {
+final class CallJob implements ComputeJob {
     private static final long serialVersionUID = 1L;
 
     private final byte[] request;
@@ -31,7 +31,7 @@ final class PartitionJob implements ComputeJob {
     private transient volatile @Nullable CompletableFuture<Reply> work;
     private transient volatile boolean cancelled;
 
-    PartitionJob(byte[] request) {
+    CallJob(byte[] request) {
         this.request = request;
     }
 
@@ -39,7 +39,7 @@ final class PartitionJob implements ComputeJob {
     public @Nullable Object execute() {
         CompletableFuture<Reply> finished = work;
         if (finished != null) {
-            return (finished.isCancelled() ? unavailable("is stopping") : finished.join()).encode();
+            return (finished.isCancelled() ? Reply.unavailable("is stopping") : finished.join()).encode();
         }
         CompletableFuture<Reply> started = start();
         work = started;
@@ -63,19 +63,15 @@ final class PartitionJob implements ComputeJob {
     }
 
     private CompletableFuture<Reply> start() {
-        PartitionService service = PartitionService.on(requireNonNull(node));
+        CallService service = CallService.on(requireNonNull(node));
         if (service == null) {
-            return CompletableFuture.completedFuture(unavailable("is not ready yet"));
+            return CompletableFuture.completedFuture(Reply.unavailable("is not ready yet"));
         }
         try {
-            return service.prove(Request.decode(request));
+            return service.serve(Call.decode(request));
         } catch (VersionException foreign) {
             return CompletableFuture.completedFuture(
                     new Reply.Refused(Reply.Cause.FAULT, "the client " + foreign.getMessage()));
         }
-    }
-
-    private static Reply unavailable(String state) {
-        return new Reply.Refused(Reply.Cause.UNAVAILABLE, "the node " + state);
     }
 }

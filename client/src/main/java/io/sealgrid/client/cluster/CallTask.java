@@ -1,0 +1,89 @@
+package io.sealgrid.client.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import io.sealgrid.client.messages.Call;
+import io.sealgrid.client.messages.Reply;
+import io.sealgrid.client.messages.VersionException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ignite.Ignite;
+import org.apache.ignite.cluster.ClusterNode;
+import org.apache.ignite.compute.ComputeJob;
+import org.apache.ignite.compute.ComputeJobResult;
+import org.apache.ignite.compute.ComputeJobResultPolicy;
+import org.apache.ignite.compute.ComputeTask;
+import org.apache.ignite.compute.ComputeTaskFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one {@link CallJob} on one node. It is a task because Ignite's {@code affinityCall} does not pass a cancellation
+ * on to a suspended job. It has no failover of Ignite's, which would pick a node and ignore its devices and keys.
+ */
+public final class CallTask implements ComputeTask<byte[], byte[]> {
+    private static final long serialVersionUID = 1L;
+
+    private CallTask() {}
+
+    /**
+     * Sends a call without blocking. The result never fails: whatever goes wrong on the way becomes a refusal. Completing
+     * it from outside cancels the job.
+     */
+    public static CompletableFuture<Reply> send(Ignite ignite, UUID node, Call call) {
+        CompletableFuture<Reply> reply = new CompletableFuture<>();
+        // Both sending and cancelling wait for a connection, which a dead node does not give.
+        Thread.startVirtualThread(() -> {
+            try {
+                ComputeTaskFuture<byte[]> task =
+                        ignite.compute(ignite.cluster().forNodeId(node)).executeAsync(new CallTask(), call.encode());
+                task.listen(_ -> Thread.startVirtualThread(() -> reply.complete(outcome(task))));
+                reply.handle((_, _) -> task).join();
+                if (!task.isDone()) {
+                    task.cancel();
+                }
+            } catch (RuntimeException failure) {
+                reply.complete(lost(failure));
+            }
+        });
+        return reply;
+    }
+
+    private static Reply outcome(ComputeTaskFuture<byte[]> task) {
+        try {
+            return Reply.decode(task.get());
+        } catch (VersionException foreign) {
+            return Reply.unavailable(String.valueOf(foreign.getMessage()));
+        } catch (RuntimeException failure) {
+            return lost(failure);
+        }
+    }
+
+    private static Reply lost(RuntimeException failure) {
+        return new Reply.Refused(
+                Reply.Cause.LOST,
+                "is out of reach (%s)"
+                        .formatted(Throwables.getRootCause(failure).getClass().getSimpleName()));
+    }
+
+    @Override
+    public Map<ComputeJob, ClusterNode> map(List<ClusterNode> nodes, byte @Nullable [] call) {
+        return Map.of(new CallJob(requireNonNull(call)), nodes.getFirst());
+    }
+
+    @Override
+    public ComputeJobResultPolicy result(ComputeJobResult result, List<ComputeJobResult> received) {
+        return ComputeJobResultPolicy.REDUCE;
+    }
+
+    @Override
+    public byte[] reduce(List<ComputeJobResult> results) {
+        ComputeJobResult result = results.getFirst();
+        if (result.getException() != null) {
+            throw result.getException();
+        }
+        return result.getData();
+    }
+}

@@ -1,0 +1,110 @@
+package io.sealgrid.node.server;
+
+import io.sealgrid.client.cluster.ProofCache;
+import io.sealgrid.client.messages.Reply;
+import io.sealgrid.client.messages.Request;
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.PartitionProof;
+import io.sealgrid.node.server.Station.Outcome;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.groth16.Blinding;
+import io.sealgrid.proofs.r1cs.Assignment;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One admitted partition, from its permit to its reply. It blocks, and is meant for a virtual thread. */
+record PartitionRun(
+        Request.Prove request,
+        ServedKey key,
+        Keeper keeper,
+        Station.Admission admission,
+        Ledger ledger,
+        Supplier<Blinding> blinding,
+        Consumer<ProvedPartition> onProved)
+        implements Runnable {
+    @Override
+    public void run() {
+        try {
+            if (!request.reuse()) {
+                prove();
+                return;
+            }
+            Ledger.Entry entry = ledger.entry(ProofCache.contentKey(key.advertised(), request.assignment()));
+            if (entry.claim()) {
+                prove().ifPresentOrElse(entry::store, entry::abandon);
+            } else {
+                follow(entry);
+            }
+        } finally {
+            finish(Outcome.DROPPED, Reply.unavailable("dropped the partition"));
+        }
+    }
+
+    private void follow(Ledger.Entry entry) {
+        keeper.station().leave(admission);
+        entry.follow(() -> !admission.reply().isDone())
+                .ifPresent(proof -> finish(Outcome.REUSED, new Reply.Proved(proof, true, 0, List.of())));
+    }
+
+    /** The node verifies each proof itself: it must not keep a wrong one, nor take a client's word against its device. */
+    private Optional<byte[]> prove() {
+        try {
+            Assignment assignment = Assignment.fromBytes(request.assignment());
+            PartitionProof proof = onDevice(assignment);
+            if (!key.verifier().verify(proof.proof(), assignment.inputs())) {
+                throw new DeviceException("its proof does not verify");
+            }
+            byte[] bytes = proof.proof().toBytes();
+            DeviceSnapshot.Running what = admission.what();
+            Duration elapsed = Duration.ofNanos(System.nanoTime() - what.startNanos());
+            onProved.accept(new ProvedPartition(
+                    request.device(), what.circuit(), what.job(), what.partition(), elapsed, proof));
+            finish(Outcome.PROVED, new Reply.Proved(bytes, false, proof.uploadedBytes(), spans(proof)));
+            return Optional.of(bytes);
+        } catch (RuntimeException thrown) {
+            Throwable failure =
+                    thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+            switch (failure) {
+                case CancellationException _ -> {}
+                case InvalidInputException bad ->
+                    finish(
+                            Outcome.BAD_INPUT,
+                            new Reply.Refused(Reply.Cause.BAD_INPUT, String.valueOf(bad.getMessage())));
+                case DeviceException broken -> keeper.fail(admission, broken);
+                default -> keeper.fail(admission, new DeviceException(failure.toString(), failure));
+            }
+            return Optional.empty();
+        }
+    }
+
+    private PartitionProof onDevice(Assignment assignment) {
+        if (admission.reply().isDone()) {
+            throw new CancellationException();
+        }
+        CompletableFuture<PartitionProof> work = admission.prover().submit(key.key(), assignment, blinding.get());
+        var _ = admission.reply().whenComplete((_, _) -> work.cancel(false));
+        return work.join();
+    }
+
+    private void finish(Outcome outcome, Reply reply) {
+        if (!admission.reply().isDone()) {
+            keeper.station().count(outcome);
+        }
+        keeper.station().leave(admission);
+        admission.reply().complete(reply);
+    }
+
+    private static List<Reply.Span> spans(PartitionProof proof) {
+        return proof.spans().stream()
+                .map(span -> new Reply.Span(
+                        span.lane().name().toLowerCase(Locale.ROOT), span.stage(), span.startNanos(), span.endNanos()))
+                .toList();
+    }
+}

@@ -1,0 +1,90 @@
+package io.sealgrid.node.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealgrid.client.messages.Reply;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PermitsTest {
+    private static final UUID OWNER = new UUID(0, 1);
+    private static final UUID LOW = new UUID(0, 2);
+    private static final UUID HIGH = new UUID(0, 3);
+    private static final Duration HEAD_START = Duration.ofMinutes(5);
+    private static final Reply RESERVED = new Reply.Granted(false);
+
+    private long now;
+    private final Permits permits = new Permits(() -> now);
+
+    @BeforeEach
+    void fillTheDevice() {
+        permits.fit(3);
+        for (int i = 0; i < 4; i++) {
+            assertThat(permits.tryAcquire(OWNER)).isTrue();
+        }
+        assertThat(permits.tryAcquire(OWNER)).isFalse();
+    }
+
+    @Test
+    void aFreedPermitIsKeptForTheMostSeniorBid() {
+        CompletableFuture<Reply> low = permits.bid(LOW, Duration.ZERO);
+        CompletableFuture<Reply> high = permits.bid(HIGH, HEAD_START);
+
+        permits.release();
+
+        assertThat(high).isCompletedWithValue(RESERVED);
+        assertThat(low).isNotDone();
+        assertThat(permits.tryAcquire(OWNER)).isFalse();
+        assertThat(permits.tryAcquire(HIGH)).isTrue();
+        assertThat(permits.tryAcquire(HIGH)).isFalse();
+    }
+
+    @Test
+    void aBidThatHasWaitedLongEnoughBeatsANewOneOfHigherPriority() {
+        CompletableFuture<Reply> low = permits.bid(LOW, Duration.ZERO);
+        now += HEAD_START.toNanos() + 1;
+        var _ = permits.bid(HIGH, HEAD_START);
+
+        permits.release();
+
+        assertThat(low).isCompletedWithValue(RESERVED);
+    }
+
+    @Test
+    void aPermitThatItsWinnerDoesNotUseGoesToTheNext() {
+        CompletableFuture<Reply> low = permits.bid(LOW, Duration.ZERO);
+        var _ = permits.bid(HIGH, HEAD_START);
+        permits.release();
+
+        now += Permits.RESERVATION.toNanos();
+        permits.grant();
+
+        assertThat(low).isCompletedWithValue(RESERVED);
+    }
+
+    @Test
+    void aClientHasOneBidAndAWithdrawnOneGetsNothing() {
+        CompletableFuture<Reply> replaced = permits.bid(LOW, Duration.ZERO);
+        CompletableFuture<Reply> latest = permits.bid(LOW, HEAD_START);
+        assertThat(replaced).isCancelled();
+        assertThat(permits.waitingClients()).isOne();
+
+        latest.cancel(false);
+        permits.release();
+
+        assertThat(permits.tryAcquire(OWNER)).isTrue();
+    }
+
+    @Test
+    void withRoomToSpareNothingIsReserved() {
+        permits.release();
+        permits.release();
+
+        assertThat(permits.bid(LOW, Duration.ZERO)).isCompletedWithValue(new Reply.Granted(true));
+        assertThat(permits.tryAcquire(OWNER)).isTrue();
+        assertThat(permits.tryAcquire(HIGH)).isTrue();
+    }
+}
