@@ -65,6 +65,8 @@ class ArchitectureTest {
                 "org.apache.ignite..",
                 "javax.cache..",
                 "picocli..",
+                "io.micrometer..",
+                "com.sun.net.httpserver..",
                 "org.bouncycastle..",
                 "javax.security..",
                 "com.fasterxml.jackson.core..");

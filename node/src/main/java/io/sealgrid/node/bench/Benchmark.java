@@ -3,6 +3,7 @@ package io.sealgrid.node.bench;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.node.monitoring.ProcessUse;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.DeviceSnapshot;
 import io.sealgrid.node.server.Node;

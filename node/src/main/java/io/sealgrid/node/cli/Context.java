@@ -36,7 +36,7 @@ record Context(
         return new Context(
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
-                errIsTerminal(),
+                isTerminal(2),
                 System.getenv(),
                 Devices::open,
                 () -> Blinding.random(random));
@@ -54,10 +54,16 @@ record Context(
         }
     }
 
-    /** {@link System#console} knows only of standard input and output. */
-    private static boolean errIsTerminal() {
+    /** Whether results may redraw the screen. */
+    boolean outIsTerminal() {
+        return terminal && isTerminal(1);
+    }
+
+    /** {@link System#console} knows only of standard input and output together. */
+    private static boolean isTerminal(int descriptor) {
         try {
-            String target = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+            String target = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
             return target.matches("/dev/(pts/|tty).*") && !"dumb".equals(System.getenv("TERM"));
         } catch (IOException notLinux) {
             return false;

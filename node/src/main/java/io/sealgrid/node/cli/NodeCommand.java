@@ -3,14 +3,20 @@ package io.sealgrid.node.cli;
 import com.google.common.net.HostAndPort;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Membership;
+import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.node.monitoring.HttpEndpoint;
+import io.sealgrid.node.monitoring.Monitor;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +61,13 @@ final class NodeCommand implements Callable<Integer> {
     boolean insecure;
 
     @Option(
+            names = "--http",
+            paramLabel = "HOST:PORT",
+            description = "Serve /metrics, /healthz and /readyz there, in plain HTTP. Default: none.")
+    @Nullable
+    HttpAddress http;
+
+    @Option(
             names = "--circuits",
             paramLabel = "CIRCUIT",
             split = ",",
@@ -74,21 +87,26 @@ final class NodeCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         ClusterSettings settings = settings();
         ParameterFolder folder = params.folder(context);
         List<CircuitId> served = served(folder);
+        ProverOptions options = prover.options();
+        Monitor monitor = new Monitor(options.witnessThreads());
+        Optional<Instant> certificateExpiry = settings.security().credentials().map(Credentials::expiry);
         int status;
-        try (ProgressBar bar = context.progressBar();
+        try (HttpEndpoint _ = http == null ? null : HttpEndpoint.open(http.value(), monitor, certificateExpiry);
+                ProgressBar bar = context.progressBar();
                 Node node = Node.start(new NodePlan(
-                        () -> Membership.node(settings, Optional.ofNullable(listen)),
+                        () -> monitor.follow(Membership.node(settings, Optional.ofNullable(listen))),
                         () -> prover.devices.openSurvivors(context),
                         served,
                         KeySources.files(folder, bar),
-                        prover.options(),
+                        options,
                         Optional.ofNullable(deviceTimeout).map(Count::asSeconds),
                         context.blinding(),
                         Level.INFO))) {
+            monitor.follow(node);
             long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
             LOG.info("ready after {} s: node {} serves {}", uptime / 1e3, node.name(), served);
             status = Serving.untilStopped(node);

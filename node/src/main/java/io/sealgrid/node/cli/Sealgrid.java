@@ -40,6 +40,7 @@ final class Sealgrid {
                 .addSubcommand(new ProveCommand(context))
                 .addSubcommand(new VerifyCommand(context))
                 .addSubcommand(new NodeCommand(context))
+                .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new DrainCommand(context))
                 .addSubcommand(new DeviceCommand(context))
                 .addSubcommand(new CertsCommand(context))
@@ -51,6 +52,7 @@ final class Sealgrid {
                 .registerConverter(CircuitId.class, converter(CircuitId::parse))
                 .registerConverter(MinerId.class, converter(MinerId::parse))
                 .registerConverter(ByteSize.class, converter(ByteSize::parse))
+                .registerConverter(HttpAddress.class, converter(HttpAddress::parse))
                 .registerConverter(Count.class, converter(Count::parse))
                 .registerConverter(HostAndPort.class, converter(ClusterSettings::address))
                 // A job's name is a job's name, even if it starts with @.

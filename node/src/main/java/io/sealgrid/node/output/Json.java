@@ -2,7 +2,9 @@ package io.sealgrid.node.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.PrettyPrinter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -19,9 +21,17 @@ public final class Json {
     public static String pretty(Object tree) {
         Separators separators =
                 Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
+        return text(tree, new DefaultPrettyPrinter(separators));
+    }
+
+    public static String line(Object tree) {
+        return text(tree, new MinimalPrettyPrinter());
+    }
+
+    private static String text(Object tree, PrettyPrinter layout) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
-            write(out.setPrettyPrinter(new DefaultPrettyPrinter(separators)), tree);
+            write(out.setPrettyPrinter(layout), tree);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }

@@ -3,7 +3,9 @@ package io.sealgrid.node.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.net.HostAndPort;
+import io.sealgrid.node.testing.Http;
 import io.sealgrid.node.testing.ListeningPorts;
+import io.sealgrid.node.testing.TestCertificates;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
@@ -19,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real node processes, a real SRS and a real proof on the CPU. */
+/** Real node processes with TLS, a real SRS and a real proof on the CPU. */
 @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EndToEndTest {
     private final List<Process> started = new ArrayList<>();
@@ -28,7 +30,7 @@ class EndToEndTest {
     Path folder;
 
     /** Its {@code home} is both its working and its temporary folder. */
-    private record RealNode(Process process, HostAndPort address, Path home, Path out, Path log) {
+    private record RealNode(Process process, HostAndPort address, HostAndPort http, Path home, Path out, Path log) {
         void awaitReady() throws IOException, InterruptedException {
             while (!Files.readString(log).contains(" ready ")) {
                 assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
@@ -54,23 +56,28 @@ class EndToEndTest {
     @Test
     void aProofSurvivesTheDeathOfItsNodeAndTheOtherStopsCleanly() throws IOException, InterruptedException {
         List<HostAndPort> addresses =
-                Stream.generate(TestFarm::freeAddress).distinct().limit(2).toList();
-        String cluster = addresses.getFirst() + "," + addresses.getLast();
-        List<RealNode> nodes =
-                new ArrayList<>(List.of(start(addresses.getFirst(), cluster), start(addresses.getLast(), cluster)));
+                Stream.generate(TestFarm::freeAddress).distinct().limit(4).toList();
+        String cluster = addresses.get(0) + "," + addresses.get(1);
+        TestCertificates ca = new TestCertificates(folder.resolve("tls"));
+        List<RealNode> nodes = new ArrayList<>(List.of(
+                start(addresses.get(0), addresses.get(2), cluster, ca.issue("a")),
+                start(addresses.get(1), addresses.get(3), cluster, ca.issue("b"))));
         for (RealNode node : nodes) {
             node.awaitReady();
             assertThat(ListeningPorts.of(node.process().toHandle()))
                     .satisfiesExactlyInAnyOrder(
                             discovery -> assertThat(discovery).isEqualTo("tcp " + node.address()),
+                            http -> assertThat(http).isEqualTo("tcp " + node.http()),
                             communication -> assertThat(communication).matches("tcp 127.0.0.1:471\\d\\d"));
+            assertThat(Http.get(node.http(), "/readyz").status()).isEqualTo(200);
         }
         // The client's folder has the reference's .vk and nothing else.
         ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
         Path job = ReferenceFiles.writeJob("sealed-2KiB", folder);
+        Path tls = ca.issue("client");
 
         CompletableFuture<Run> proving = CompletableFuture.supplyAsync(
-                () -> Run.of("prove", job, "--params", folder, "--test-params", "--cluster", cluster),
+                () -> Run.of("prove", job, "--params", folder, "--test-params", "--cluster", cluster, "--tls", tls),
                 Thread::startVirtualThread);
         TestFarm.await(() -> proving.isDone() || nodes.stream().anyMatch(RealNode::isProving));
         RealNode victim = nodes.stream()
@@ -87,6 +94,11 @@ class EndToEndTest {
         assertThat(Run.of("verify", job, proof, "--params", folder, "--test-params")
                         .out())
                 .isEqualTo("valid\n");
+        assertThat(Run.of("status", "--cluster", cluster, "--tls", tls).out())
+                .startsWith("node " + survivor.address() + " is ready")
+                .contains("nodes 1, devices 1, running 0");
+        assertThat(Http.get(survivor.http(), "/metrics").body())
+                .contains("{device=\"cpu\",outcome=\"proved\"} 1.0", "sealgrid_certificate_expiry_timestamp_seconds");
 
         survivor.process().destroy();
         assertThat(survivor.process().waitFor()).isZero();
@@ -95,7 +107,7 @@ class EndToEndTest {
         assertThat(survivor.home()).isEmptyDirectory();
     }
 
-    private RealNode start(HostAndPort address, String cluster) throws IOException {
+    private RealNode start(HostAndPort address, HostAndPort http, String cluster, Path tls) throws IOException {
         Path home = Files.createDirectory(folder.resolve("node-" + address.getPort()));
         Path out = Path.of(home + ".out");
         Path log = Path.of(home + ".log");
@@ -106,6 +118,8 @@ class EndToEndTest {
                 "--test-params",
                 "--devices=cpu",
                 "--listen=" + address,
+                "--http=" + http,
+                "--tls=" + tls,
                 "--cluster=" + cluster));
         command.environment()
                 .put("FIL_PROOFS_PARAMETER_CACHE", RealParameters.folder().toString());
@@ -113,7 +127,7 @@ class EndToEndTest {
                 .redirectOutput(out.toFile())
                 .redirectError(log.toFile())
                 .start());
-        return new RealNode(started.getLast(), address, home, out, log);
+        return new RealNode(started.getLast(), address, http, home, out, log);
     }
 
     private static String nameOf(Path thread) {

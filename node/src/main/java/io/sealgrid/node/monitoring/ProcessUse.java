@@ -1,4 +1,4 @@
-package io.sealgrid.node.bench;
+package io.sealgrid.node.monitoring;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -7,21 +7,21 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /** What this process has used, as Linux counts it. */
-final class ProcessUse {
+public final class ProcessUse {
     private static final Path STATUS = Path.of("/proc/self/status");
 
     private ProcessUse() {}
 
     /** User and system time of all threads. */
-    static Duration cpuTime() {
+    public static Duration cpuTime() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
-    static long rssBytes() {
+    public static long rssBytes() {
         return statusBytes("VmRSS:");
     }
 
-    static long peakRssBytes() {
+    public static long peakRssBytes() {
         return statusBytes("VmHWM:");
     }
 
@@ -33,7 +33,7 @@ final class ProcessUse {
                     .findFirst()
                     .orElseThrow();
         } catch (IOException failure) {
-            throw new UncheckedIOException("bench needs Linux's " + STATUS, failure);
+            throw new UncheckedIOException("cannot read Linux's " + STATUS, failure);
         }
     }
 }
