@@ -109,10 +109,9 @@ class StatusCommandTest {
         }
 
         assertThat(watch.get()).isZero();
-        assertThat(out.toString().lines().findFirst().orElseThrow())
-                .startsWith("{\"nodes\":[{")
-                .contains("\"state\":\"loading\"")
-                .endsWith("}]}");
+        assertThat(out.toString().lines())
+                .allMatch(line -> line.startsWith("{\"nodes\":[") && line.endsWith("]}"))
+                .anyMatch(line -> line.contains("\"state\":\"loading\""));
     }
 
     @Test

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.ignite.Ignite;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.junit.jupiter.api.AfterAll;
@@ -79,6 +80,21 @@ class TlsTest {
             assertThat(client.submit(TestFarm.sector("sealed-2KiB-ni")).join().partitions())
                     .extracting(PartitionReport::device)
                     .contains("GPU-0", "GPU-1");
+        }
+    }
+
+    @Test
+    void aNodeThatJoinsAgainStillUsesTls() throws InterruptedException {
+        HostAndPort listen = TestFarm.freeAddress();
+        Security security = tls(farmCa.issue("returning"));
+        try (Membership node = Membership.node(settings(ADDRESS).with(security), Optional.of(listen))) {
+            Ignite first = node.ignite();
+
+            node.rejoin(List.of(ADDRESS));
+            TestFarm.await(() -> !node.ignite().equals(first));
+
+            assertThat(node.ignite().cluster().forServers().nodes()).hasSize(NODES.size() + 1);
+            assertThatThrownBy(() -> Member.client(settings(listen))).hasMessageContaining("wants a certificate");
         }
     }
 
