@@ -4,7 +4,7 @@
 
 cache=${XDG_CACHE_HOME:-${HOME:-$root/target}/.cache}/sealgrid
 jar=$root/node/target/sealgrid.jar
-# Dated when the last good build began. It holds the path of that build's nvcc.
+# Dated when the last good build began. It holds that build's cuda_settings.
 stamp=$root/node/target/build.stamp
 
 say() { printf 'sealgrid: %s\n' "$*" >&2; }
@@ -40,18 +40,25 @@ use_jdk() {
     export JAVA_HOME
 }
 
-# Prints the path of nvcc, or nothing. kernels/build-fatbin looks in the same places.
+# Prints the path of an nvcc of version 12.8 or newer, or nothing.
 find_nvcc() {
-    local nvcc
+    local nvcc version
     for nvcc in "${NVCC:-}" nvcc /usr/local/cuda/bin/nvcc "$cache/tools/bin/nvcc"; do
-        type -P "$nvcc" && return
+        nvcc=$(type -P "$nvcc") || continue
+        version=$("$nvcc" --version | sed -n 's/.*release \([0-9]*\)\.\([0-9]*\).*/\1 * 100 + \2/p')
+        if ((version >= 1208)); then
+            printf '%s\n' "$nvcc"
+            return
+        fi
     done
-    return 0
 }
+
+# What decides the kernels of a build, besides their sources.
+cuda_settings() { printf '%s\n' "$(find_nvcc) ${SEALGRID_CUDA_ARCHS:-}"; }
 
 report_missing_nvcc() {
     [[ -n $(find_nvcc) ]] ||
-        say "nvcc was not found, so the CUDA back end was not built. To prove on GPUs, install CUDA 12.8 or newer."
+        say "nvcc 12.8 or newer was not found, so the CUDA back end was not built. Install it to prove on GPUs."
 }
 
 require_maven() {
@@ -67,7 +74,7 @@ maven() {
 # Builds the jar, with more arguments for Maven, and dates it.
 package() {
     rm -f "$stamp"
-    find_nvcc >"$root/target/build.begun"
+    cuda_settings >"$root/target/build.begun"
     maven "$@" package && mv "$root/target/build.begun" "$stamp"
 }
 
@@ -84,7 +91,7 @@ with_build_lock() {
 
 # Folders count as sources, because deleting a file changes nothing else.
 is_built() {
-    [[ -f $jar && -f $stamp && $(<"$stamp") == "$(find_nvcc)" ]] &&
+    [[ -f $jar && -f $stamp && $(<"$stamp") == "$(cuda_settings)" ]] &&
         [[ -z $(cd "$root" && find pom.xml ./*/pom.xml ./*/src/main cluster-config kernels/build-fatbin \
             -newer "$stamp" -print -quit 2>/dev/null) ]]
 }

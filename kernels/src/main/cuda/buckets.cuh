@@ -1,4 +1,4 @@
-// The point additions of the bucket method. Msm.java runs them.
+// The point additions of the bucket method. BucketMsm.java runs them.
 #pragma once
 #include "sort.cuh"
 

@@ -27,7 +27,7 @@ enum Result {
     LAUNCH_OUT_OF_RESOURCES = 701
 };
 
-constexpr int DEVICES = 2, MAX_PARAMETERS = 12;
+constexpr int DEVICES = 2, MAX_PARAMETERS = 12, CAPABILITY_MAJOR = 75;
 constexpr size_t DEVICE_BYTES = size_t{4} << 30, PAGE = 4096;
 
 struct Moment {
@@ -144,7 +144,7 @@ Result cuDeviceGetUuid(char* uuid, int device) { return memset(uuid, 0xa0 + devi
 Result cuDeviceGetPCIBusId(char* id, int size, int device) {
     return snprintf(id, size, "FFFF:0%d:00.0", device), SUCCESS;
 }
-Result cuDeviceGetAttribute(int* value, int, int) { return *value = 1, SUCCESS; }
+Result cuDeviceGetAttribute(int* value, int which, int) { return *value = which == CAPABILITY_MAJOR ? 9 : 1, SUCCESS; }
 Result cuDeviceTotalMem_v2(size_t* bytes, int) { return *bytes = DEVICE_BYTES, SUCCESS; }
 Result cuMemGetInfo_v2(size_t* free, size_t* total) { return *free = *total = DEVICE_BYTES, SUCCESS; }
 Result cuDevicePrimaryCtxSetFlags_v2(int, unsigned) { return SUCCESS; }

@@ -2,6 +2,7 @@ package io.sealgrid.kernels;
 
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -9,6 +10,13 @@ import java.util.function.LongConsumer;
 /** Something that can prove: one GPU, or the host's processors. */
 public interface Device extends AutoCloseable {
     DeviceInfo info();
+
+    /**
+     * Says early, before any SRS is loaded, whether {@link #start} would find the device too small.
+     *
+     * @throws DeviceException with the sizes
+     */
+    default void requireRoom(List<Circuit> circuits, ProverOptions options) {}
 
     /**
      * Plans the device's memory for these keys and loads what stays resident. The keys must outlive the prover.

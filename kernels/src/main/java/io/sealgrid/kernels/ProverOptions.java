@@ -15,6 +15,11 @@ public record ProverOptions(OptionalLong deviceMemory, int witnessThreads) {
         checkArgument(witnessThreads > 0, "a prover needs a witness thread, not %s", witnessThreads);
     }
 
+    /** The options for one of several devices, which share the witness threads so that they cannot crowd out the rest. */
+    public ProverOptions sharedBy(int devices) {
+        return new ProverOptions(deviceMemory, Math.max(1, witnessThreads / devices));
+    }
+
     /** Leaves one processor to the threads that feed the device. The JVM's count follows the cgroup's limit. */
     public static ProverOptions defaults() {
         return new ProverOptions(

@@ -61,7 +61,7 @@ public final class CpuSums {
                 spans.accept(Span.since(start, "ntt"));
             }
             start = System.nanoTime();
-            Point sum = Msm.sum(Group.G1, srs.h(), a.segment().asSlice(0, bytes - Fr.BYTES), workers);
+            Point sum = Msm.sum(Group.G1, srs.points(Section.H), a.segment().asSlice(0, bytes - Fr.BYTES), workers);
             spans.accept(Span.since(start, "msm h"));
             return sum;
         }

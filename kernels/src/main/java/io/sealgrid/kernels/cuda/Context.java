@@ -27,6 +27,13 @@ final class Context implements AutoCloseable {
         Driver.check(JCudaDriver.cuCtxSetCurrent(handle), "selecting the GPU");
     }
 
+    long freeBytes() {
+        enter();
+        long[] free = {0};
+        Driver.check(JCudaDriver.cuMemGetInfo(free, new long[1]), "reading the GPU's free memory");
+        return free[0];
+    }
+
     @Override
     public void close() {
         JCudaDriver.cuDevicePrimaryCtxRelease(device);

@@ -1,18 +1,23 @@
 package io.sealgrid.kernels.cuda;
 
 import io.sealgrid.kernels.Device;
+import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.pipeline.Pipeline;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 
 /** An NVIDIA GPU as a {@link Device}. */
 public final class CudaDevice implements Device {
+    private static final int OLDEST_ARCHITECTURE = 75;
+
     private final Gpu gpu;
 
     CudaDevice(GpuCard card, byte[] fatbin) {
@@ -20,13 +25,21 @@ public final class CudaDevice implements Device {
     }
 
     /**
-     * The cards that this build can use, at least one.
+     * The cards that can prove, at least one. An older one, kept for a display, is left out.
      *
      * @throws DeviceException that says why there is none
      */
     public static List<GpuCard> cards() {
         Fatbin.read();
-        return GpuCard.all();
+        List<GpuCard> all = GpuCard.all();
+        List<GpuCard> usable = all.stream()
+                .filter(card -> card.architecture() >= OLDEST_ARCHITECTURE)
+                .toList();
+        if (usable.isEmpty()) {
+            throw new DeviceException(
+                    "%s is older than sm_%d".formatted(all.getFirst().info().name(), OLDEST_ARCHITECTURE));
+        }
+        return usable;
     }
 
     public static CudaDevice open(GpuCard card) {
@@ -39,16 +52,24 @@ public final class CudaDevice implements Device {
     }
 
     @Override
-    public Prover start(List<ProvingKey> keys, ProverOptions options) {
-        gpu.context().enter();
-        // The context is there already, but the driver takes more for stacks when the first kernels run.
-        long free = gpu.freeBytes() + MemoryPlan.CONTEXT_BYTES;
-        MemoryPlan plan = new MemoryPlan(keys, gpu.card());
-        return start(plan, plan.choose(Math.min(free, options.deviceMemory().orElse(free))), options);
+    public void requireRoom(List<Circuit> circuits, ProverOptions options) {
+        new MemoryPlan(circuits, gpu.card()).choose(budget(options));
     }
 
-    Prover start(MemoryPlan plan, MemoryPlan.Choice choice, ProverOptions options) {
-        return new Pipeline(new CudaEngine(gpu, plan, choice), info(), options);
+    @Override
+    public Prover start(List<ProvingKey> keys, ProverOptions options) {
+        return start(keys, plan -> plan.choose(budget(options)), options);
+    }
+
+    Prover start(List<ProvingKey> keys, Function<MemoryPlan, MemoryPlan.Choice> chooser, ProverOptions options) {
+        MemoryPlan plan = new MemoryPlan(keys.stream().map(ProvingKey::circuit).toList(), gpu.card());
+        return new Pipeline(new CudaEngine(gpu, keys, plan, chooser.apply(plan)), info(), options);
+    }
+
+    private long budget(ProverOptions options) {
+        // The context is there already, but the driver takes more for stacks when the first kernels run.
+        long free = gpu.context().freeBytes() + MemoryPlan.CONTEXT_BYTES;
+        return Math.min(free, options.deviceMemory().orElse(free));
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -32,13 +33,14 @@ final class CudaEngine implements Engine {
     private final MemoryUse memory;
     private final int batchSize;
     private final Runnable moveNearDevice;
+    private final Map<ProvingKey, KeyProgram> programs = new HashMap<>();
     private final List<Slot> slots = new ArrayList<>();
     private final List<Partition> batch = new ArrayList<>();
 
     /** The device's one witness buffer is no longer read. */
     private final GpuEvent witnessFree;
 
-    CudaEngine(Gpu gpu, MemoryPlan plan, MemoryPlan.Choice choice) {
+    CudaEngine(Gpu gpu, List<ProvingKey> keys, MemoryPlan plan, MemoryPlan.Choice choice) {
         Numa numa = Numa.ofHost();
         OptionalInt node = numa.nodeOfPciDevice(gpu.card().pciBusId());
         moveNearDevice = () -> node.ifPresent(numa::bindCurrentThread);
@@ -49,10 +51,12 @@ final class CudaEngine implements Engine {
             streams = new Timeline.Streams(session);
             witnessFree = session.newEvent();
             layout = plan.allocate(choice, session);
-            layout.programs().forEach((key, program) -> {
+            for (ProvingKey key : keys) {
+                KeyProgram program = requireNonNull(layout.programs().get(key.circuit()));
                 session.pin(key.srs().memory());
-                program.load(streams.compute());
-            });
+                program.load(streams.compute(), key.srs());
+                programs.put(key, program);
+            }
             Placement nearDevice = numa.placementOn(node.stream().boxed().toList());
             layout.slots().forEach(buffers -> slots.add(new CudaSlot(buffers, nearDevice)));
             streams.compute().finish();
@@ -129,7 +133,7 @@ final class CudaEngine implements Engine {
 
         @Override
         public Witness witness(ProvingKey key) {
-            program = layout.programs().get(key);
+            program = programs.get(key);
             checkArgument(program != null, "the prover was not started with this key for %s", key.circuit());
             return Witness.in(key.circuit(), witnessMemory);
         }

@@ -10,6 +10,9 @@ import java.util.function.LongConsumer;
 
 /** Multiples of a group's generator, for a test setup. fixed_base.cuh has the kernels. */
 final class FixedBase {
+    /** From this many points on, twice its size, the wide table pays. */
+    static final int WIDE_FROM = (1 << 21) + 1;
+
     private static final int SCALAR_BITS = 256;
     private static final int NARROW = 8;
     private static final int WIDE = 16;
@@ -38,7 +41,7 @@ final class FixedBase {
             FixedBase base = new FixedBase(group, Math.min(count, MAX_CHUNK), session);
             MemorySegment table = narrowTable(group, arena);
             // The wide table halves the work for each point, and is made with the narrow one.
-            int width = count > 2 * tableSize(WIDE) ? WIDE : NARROW;
+            int width = count >= WIDE_FROM ? WIDE : NARROW;
             if (width == WIDE) {
                 MemorySegment wide = wideTableScalars(group, arena);
                 base.multiply(wide, table, NARROW, _ -> {});

@@ -40,12 +40,6 @@ final class Gpu implements AutoCloseable {
         return context;
     }
 
-    long freeBytes() {
-        long[] free = {0};
-        Driver.check(JCudaDriver.cuMemGetInfo(free, new long[1]), "reading the GPU's free memory");
-        return free[0];
-    }
-
     CUfunction kernel(String name) {
         return kernels.computeIfAbsent(name, _ -> {
             CUfunction function = new CUfunction();

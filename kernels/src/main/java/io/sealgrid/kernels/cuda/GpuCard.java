@@ -28,6 +28,13 @@ public record GpuCard(int ordinal, DeviceInfo info, int architecture, int multip
         return IntStream.range(0, Driver.start()).mapToObj(GpuCard::describe).toList();
     }
 
+    /** The memory that all processes together hold on the card now. */
+    public long usedBytes() {
+        try (Context context = new Context(Driver.device(ordinal))) {
+            return info.memoryBytes() - context.freeBytes();
+        }
+    }
+
     private static GpuCard describe(int ordinal) {
         CUdevice device = Driver.device(ordinal);
         String action = "describing GPU " + ordinal;

@@ -27,7 +27,7 @@ public final class KernelChecks {
             int points = large ? 70_001 : 1_101;
             checks.put(
                     "multiples of the generator of " + group,
-                    bench -> PointChecks.exponentiation(bench, group, points));
+                    bench -> PointChecks.exponentiation(bench, group, large ? FixedBase.WIDE_FROM : points));
             checks.put("bit sums in " + group, bench -> PointChecks.bitSums(bench, group, points));
             checks.put("MSM in " + group, bench -> PointChecks.msms(bench, group, points));
         }
@@ -40,9 +40,11 @@ public final class KernelChecks {
         return runnable;
     }
 
-    /** A prover that works as on a card that is far too small for the key. */
-    public static Prover startStreaming(CudaDevice device, ProvingKey key) {
-        MemoryPlan plan = new MemoryPlan(List.of(key), device.gpu().card());
-        return device.start(plan, plan.streaming(Thrift.SOME, Session.GRANULE), ProverOptions.defaults());
+    /** A prover that works as on a card that is far too small for the keys; the smallest cards get narrower windows. */
+    public static Prover startStreaming(CudaDevice device, List<ProvingKey> keys, boolean smallest) {
+        return device.start(
+                keys,
+                plan -> plan.streaming(smallest ? Thrift.MOST : Thrift.SOME, Session.GRANULE),
+                ProverOptions.defaults());
     }
 }

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.QuerySums;
 import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.groth16.Srs;
+import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
@@ -28,7 +29,7 @@ final class KeyProgram {
     /** Bit sums take over the idle transform buffers, and large chunks keep their threads evenly loaded. */
     private static final int BIT_CHUNK_DIVISOR = 4;
 
-    private final ProvingKey key;
+    private final Circuit circuit;
     private final SlotLayout layout;
     private final RowTables.OnDevice rows;
     private final Quotient quotient;
@@ -36,28 +37,26 @@ final class KeyProgram {
     private final BucketMsm hMsm;
     private final PointFeed hFeed;
     private final PointFeed bitFeed;
+    private final Map<Section, DeviceBuffer> resident = new EnumMap<>(Section.class);
     private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
     private final Map<Section, FieldMsm> fieldMsms = new EnumMap<>(Section.class);
     private final Map<Group, List<BitSum>> bitSums = new EnumMap<>(Group.class);
 
     KeyProgram(
-            ProvingKey key,
+            Circuit circuit,
             RowTables tables,
             MemoryPlan.Choice choice,
             GpuCard card,
             Allocator lasting,
             Region scratch) {
-        this.key = key;
-        layout = new SlotLayout(key.circuit());
+        this.circuit = circuit;
+        layout = new SlotLayout(circuit);
         Thrift thrift = choice.thrift();
-        long domain = 1L << key.circuit().log2Domain();
+        long domain = 1L << circuit.log2Domain();
         rows = tables.place(lasting);
-        quotient = new Quotient(key.circuit().log2Domain(), thrift.fineTwiddleBits(), lasting);
+        quotient = new Quotient(circuit.log2Domain(), thrift.fineTwiddleBits(), lasting);
         for (Section section : Section.values()) {
-            points.put(
-                    section,
-                    new PointFeed.Points(
-                            section, key.srs().points(section), lasting.take(choice.residentBytes(key, section))));
+            resident.put(section, lasting.take(choice.residentBytes(circuit, section)));
         }
         for (Section section : SlotLayout.WITNESS_SECTIONS) {
             fieldMsms.put(
@@ -95,10 +94,12 @@ final class KeyProgram {
     }
 
     /** Uploads what lasts. The SRS must be pinned. */
-    void load(GpuStream stream) {
+    void load(GpuStream stream, Srs srs) {
+        resident.forEach(
+                (section, buffer) -> points.put(section, new PointFeed.Points(section, srs.points(section), buffer)));
         rows.load(stream);
         quotient.load(stream);
-        fieldMsms.forEach((section, msm) -> msm.load(stream, key.srs().points(section)));
+        fieldMsms.forEach((section, msm) -> msm.load(stream, srs.points(section)));
         points.values()
                 .forEach(section -> stream.upload(
                         section.host().asSlice(0, section.resident().bytes()), section.resident()));
@@ -106,7 +107,7 @@ final class KeyProgram {
 
     /** Queues all that reads the witness: the sums of the field variables, and the quotient. */
     void queueWitnessStages(Timeline timeline, DeviceBuffer witness, DeviceBuffer results) {
-        DeviceBuffer fields = witness.from(Witness.bitBytes(key.circuit()));
+        DeviceBuffer fields = witness.from(Witness.bitBytes(circuit));
         fieldMsms.forEach((section, msm) -> timeline.kernels(
                 "msm " + section,
                 stream -> msm.compute(stream, fields, results.from(SlotLayout.windowSumsOffset(section)))));

@@ -4,8 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.MemoryUse;
-import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.host.Sizes;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,11 +37,11 @@ final class MemoryPlan {
     /**
      * A way to use the memory.
      *
-     * @param resident bytes of each key's sections that stay on the device; none where a key or section is missing
+     * @param resident bytes of each circuit's sections that stay on the device; none where a circuit or section is missing
      */
-    record Choice(Thrift thrift, boolean streams, Map<ProvingKey, Map<Section, Long>> resident) {
-        long residentBytes(ProvingKey key, Section section) {
-            return resident.getOrDefault(key, Map.of()).getOrDefault(section, 0L);
+    record Choice(Thrift thrift, boolean streams, Map<Circuit, Map<Section, Long>> resident) {
+        long residentBytes(Circuit circuit, Section section) {
+            return resident.getOrDefault(circuit, Map.of()).getOrDefault(section, 0L);
         }
 
         /** The most partitions that share a pass over l, a and b. */
@@ -54,7 +55,7 @@ final class MemoryPlan {
     }
 
     /** The device memory of a prover. Only one witness is there at a time. */
-    record Layout(Map<ProvingKey, KeyProgram> programs, DeviceBuffer witness, List<KeyProgram.Buffers> slots) {}
+    record Layout(Map<Circuit, KeyProgram> programs, DeviceBuffer witness, List<KeyProgram.Buffers> slots) {}
 
     private record Need(long lasting, long scratch) {
         long total() {
@@ -63,14 +64,17 @@ final class MemoryPlan {
     }
 
     private final GpuCard card;
-    private final Map<ProvingKey, RowTables> tables = new LinkedHashMap<>();
+    private final Map<Circuit, RowTables> tables = new LinkedHashMap<>();
 
-    MemoryPlan(List<ProvingKey> keys, GpuCard card) {
-        checkArgument(!keys.isEmpty(), "a prover needs a key");
+    MemoryPlan(List<Circuit> circuits, GpuCard card) {
+        checkArgument(
+                !circuits.isEmpty() && Set.copyOf(circuits).size() == circuits.size(),
+                "a prover needs one key for each circuit");
         this.card = card;
-        keys.stream()
-                .sorted(Comparator.comparingLong(key -> key.srs().layout().bytes()))
-                .forEach(key -> tables.put(key, new RowTables(key.circuit())));
+        circuits.stream()
+                .sorted(Comparator.comparingLong(
+                        circuit -> SrsLayout.of(circuit).bytes()))
+                .forEach(circuit -> tables.put(circuit, new RowTables(circuit)));
     }
 
     /** The fastest choice that takes at most {@code budget} bytes, the driver's included. */
@@ -107,25 +111,25 @@ final class MemoryPlan {
                 .mapToLong(Long::longValue)
                 .sum();
         long all = tables.keySet().stream()
-                .mapToLong(key -> key.srs().layout().bytes())
+                .mapToLong(circuit -> SrsLayout.of(circuit).bytes())
                 .sum();
         return new MemoryUse(need(choice).total(), resident, all - resident);
     }
 
-    /** The small keys first. Within a key h comes first, since every partition reads it and a batch shares the rest. */
-    private Map<ProvingKey, Map<Section, Long>> residentWithin(long bytes) {
-        Map<ProvingKey, Map<Section, Long>> resident = new HashMap<>();
+    /** The small circuits first. Within a circuit h comes first, since every partition reads it and a batch shares the rest. */
+    private Map<Circuit, Map<Section, Long>> residentWithin(long bytes) {
+        Map<Circuit, Map<Section, Long>> resident = new HashMap<>();
         long left = bytes;
-        for (ProvingKey key : tables.keySet()) {
+        for (Circuit circuit : tables.keySet()) {
             Map<Section, Long> sections = new EnumMap<>(Section.class);
             for (Section section : Section.values()) {
-                long whole = key.srs().layout().bytes(section);
+                long whole = SrsLayout.of(circuit).bytes(section);
                 long room = left / Session.GRANULE * Session.GRANULE;
                 long part = whole <= room ? whole : room / PointFeed.GRANULE * PointFeed.GRANULE;
                 sections.put(section, part);
                 left -= rounded(part);
             }
-            resident.put(key, sections);
+            resident.put(circuit, sections);
         }
         return resident;
     }
@@ -138,8 +142,9 @@ final class MemoryPlan {
     }
 
     private Layout layOut(Choice choice, Allocator lasting, Region scratch) {
-        Map<ProvingKey, KeyProgram> programs = new HashMap<>();
-        tables.forEach((key, rows) -> programs.put(key, new KeyProgram(key, rows, choice, card, lasting, scratch)));
+        Map<Circuit, KeyProgram> programs = new HashMap<>();
+        tables.forEach((circuit, rows) ->
+                programs.put(circuit, new KeyProgram(circuit, rows, choice, card, lasting, scratch)));
         long maskBytes = largest(circuit -> new SlotLayout(circuit).maskBytes());
         List<KeyProgram.Buffers> slots = Stream.generate(
                         () -> new KeyProgram.Buffers(lasting.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))
@@ -149,15 +154,11 @@ final class MemoryPlan {
     }
 
     private long largest(ToLongFunction<Circuit> size) {
-        return tables.keySet().stream()
-                .map(ProvingKey::circuit)
-                .mapToLong(size)
-                .max()
-                .orElseThrow();
+        return tables.keySet().stream().mapToLong(size).max().orElseThrow();
     }
 
     private String circuits() {
-        return tables.keySet().stream().map(key -> key.circuit().name()).collect(Collectors.joining(" and "));
+        return tables.keySet().stream().map(Circuit::name).collect(Collectors.joining(" and "));
     }
 
     private static long rounded(long bytes) {

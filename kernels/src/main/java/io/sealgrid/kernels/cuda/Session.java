@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.cuda;
 
+import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.host.Sizes;
@@ -46,10 +47,17 @@ final class Session implements Allocator, AutoCloseable {
 
     /** New host memory that copies can use without waiting. */
     MemorySegment pinnedMemory(long bytes, Placement placement) {
-        MemoryBlock block = MemoryBlock.allocate(bytes, placement);
-        cleanups.push(block::close);
-        pin(block.pages());
-        return block.segment();
+        // Pinning takes the pages, so under the lock each card sees what the others have left.
+        synchronized (Session.class) {
+            HostMemory.ofProcess()
+                    .require(
+                            bytes,
+                            "a partition in flight on " + gpu.card().info().name());
+            MemoryBlock block = MemoryBlock.allocate(bytes, placement);
+            cleanups.push(block::close);
+            pin(block.pages());
+            return block.segment();
+        }
     }
 
     /** Pins memory that outlives this session. */

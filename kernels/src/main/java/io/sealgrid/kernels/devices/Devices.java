@@ -2,6 +2,7 @@ package io.sealgrid.kernels.devices;
 
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.GpuCard;
@@ -50,6 +51,16 @@ public final class Devices {
         } catch (DeviceException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** The memory in use on one of this host's GPUs, as its driver reports it; 0 for any other device. */
+    public static long usedBytes(DeviceInfo device) {
+        return !device.gpu() || whyNoGpu().isPresent()
+                ? 0
+                : CudaDevice.cards().stream()
+                        .filter(card -> card.info().equals(device))
+                        .mapToLong(GpuCard::usedBytes)
+                        .sum();
     }
 
     static List<GpuCard> select(String selection, List<GpuCard> cards) {

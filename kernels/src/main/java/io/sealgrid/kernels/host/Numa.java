@@ -36,7 +36,7 @@ public final class Numa {
                 .toList();
     }
 
-    public List<Integer> cpusOf(int node) {
+    List<Integer> cpusOf(int node) {
         return cpuSet(node).stream().boxed().toList();
     }
 

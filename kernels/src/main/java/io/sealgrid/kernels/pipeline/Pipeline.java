@@ -89,7 +89,11 @@ public final class Pipeline implements Prover {
             }
             closing = true;
         }
-        List.of(witnessStage, witnessPool, deviceStage, assemblyStage).forEach(ExecutorService::close);
+        // Not ExecutorService.close, which on an interrupt drops queued stages that others wait for.
+        for (ExecutorService stage : List.of(witnessStage, witnessPool, deviceStage, assemblyStage)) {
+            stage.shutdown();
+            Uninterruptibles.awaitTerminationUninterruptibly(stage);
+        }
         engine.close();
     }
 

@@ -32,9 +32,9 @@ import java.util.stream.Stream;
 
 /** Runs a device through every kernel, a test setup and whole proofs, and compares each result with the CPU's. */
 public final class SelfTest implements AutoCloseable {
-    /** How large the checks are. The kernels take every path at either size. */
+    /** How large the checks are. */
     public enum Size {
-        /** For a device that is emulated, or watched by a sanitizer. */
+        /** Leaves out what only large inputs reach: a third pass of a transform, and the wide table of a setup. */
         SMALL,
         FULL
     }
@@ -90,11 +90,16 @@ public final class SelfTest implements AutoCloseable {
         checks.putAll(KernelChecks.of(cuda, circuit, assignments.getFirst(), size == Size.FULL));
         if (size == Size.FULL) {
             checks.put("test setup", this::compareSetup);
+            checks.put(
+                    "proofs in the least memory",
+                    () -> compareProofs(KernelChecks.startStreaming(cuda, List.of(key), true)));
         }
         checks.put(
                 "proofs with a resident SRS",
                 () -> compareProofs(device.start(List.of(key), ProverOptions.defaults())));
-        checks.put("proofs with a streamed SRS", () -> compareProofs(KernelChecks.startStreaming(cuda, key)));
+        checks.put(
+                "proofs with a streamed SRS",
+                () -> compareProofs(KernelChecks.startStreaming(cuda, List.of(key), false)));
         return checks;
     }
 

@@ -19,7 +19,9 @@ import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.CircuitBuilder;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,15 +62,38 @@ class EmulatedFaultsTest {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 30, 70})
-    void aFailedLaunchFailsOnlyItsOwnPartition(int launchesBefore) throws Throwable {
+    void aFailedLaunchDoesNotFailLaterPartitions(int launchesBefore) throws Throwable {
         try (CudaDevice device = Emulator.open(0);
-                Prover prover = KernelChecks.startStreaming(device, SMALL)) {
+                Prover prover = KernelChecks.startStreaming(device, List.of(SMALL), false)) {
             Emulator.failAfter(launchesBefore);
             assertThatThrownBy(() -> submit(prover, SMALL, 1).join())
                     .hasCauseInstanceOf(DeviceException.class)
                     .hasMessageContaining("OUT_OF_RESOURCES");
 
             assertValid(SMALL, 2, submit(prover, SMALL, 2));
+        }
+    }
+
+    @Test
+    void oneStreamedBatchServesTwoKeysInTheLeastMemory() {
+        List<ProvingKey> keys = List.of(SMALL, LARGE);
+        try (CudaDevice device = Emulator.open(0);
+                Prover prover = KernelChecks.startStreaming(device, keys, true)) {
+            List<CompletableFuture<PartitionProof>> proofs = IntStream.range(0, 3)
+                    .mapToObj(i -> submit(prover, keys.get(i % 2), i))
+                    .toList();
+            IntStream.range(0, 3).forEach(i -> assertValid(keys.get(i % 2), i, proofs.get(i)));
+        }
+    }
+
+    @Test
+    void aLimitThatIsTooLowIsRefusedBeforeAnyKeyIsLoaded() {
+        try (CudaDevice device = Emulator.open(0)) {
+            device.requireRoom(List.of(SMALL.circuit()), ProverOptions.defaults());
+            assertThatThrownBy(() -> device.requireRoom(
+                            List.of(SMALL.circuit()), new ProverOptions(OptionalLong.of(1 << 20), 1)))
+                    .isInstanceOf(DeviceException.class)
+                    .hasMessageContainingAll("too small for bits-8", "1.0 MiB may be used");
         }
     }
 

@@ -6,35 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.proofs.circuits.CircuitId;
-import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.groth16.Srs;
 import io.sealgrid.proofs.groth16.SrsLayout;
-import io.sealgrid.proofs.groth16.VerifyingKey;
-import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.sector.SectorSize;
-import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Plans for a 32 GiB sector. The SRS is address space that nothing touches. */
+/** Plans for a 32 GiB sector. */
 class MemoryPlanTest {
     private static final long GIB = 1L << 30;
     private static final GpuCard CARD =
             new GpuCard(0, new DeviceInfo("GPU-0", "Some card", 80 * GIB, true), 90, 132, "");
 
-    private static final ProvingKey KEY = emptyKey();
-    private static final MemoryPlan PLAN = new MemoryPlan(List.of(KEY), CARD);
-
-    private static ProvingKey emptyKey() {
-        Circuit circuit = CircuitId.porep(SectorSize.GIB_32).compile();
-        SrsLayout layout = SrsLayout.of(circuit);
-        VerifyingKey vk = VerifyingKey.fromBytes(ReferenceFiles.verifyingKey(circuit.name()));
-        return new ProvingKey(circuit, new Srs(vk, layout, MemoryBlock.allocate(layout.bytes())));
-    }
+    private static final Circuit CIRCUIT = CircuitId.porep(SectorSize.GIB_32).compile();
+    private static final MemoryPlan PLAN = new MemoryPlan(List.of(CIRCUIT), CARD);
 
     @ParameterizedTest
     @ValueSource(doubles = {10.9, 11, 12, 15, 23.5, 40, 47.5, 55, 60, 79})
@@ -59,8 +47,8 @@ class MemoryPlanTest {
 
     @Test
     void aTwentyFourGigabyteCardKeepsAllOfH() {
-        assertThat(PLAN.choose(47 * GIB / 2).residentBytes(KEY, Section.H))
-                .isEqualTo(KEY.srs().h().byteSize());
+        assertThat(PLAN.choose(47 * GIB / 2).residentBytes(CIRCUIT, Section.H))
+                .isEqualTo(SrsLayout.of(CIRCUIT).bytes(Section.H));
     }
 
     @Test

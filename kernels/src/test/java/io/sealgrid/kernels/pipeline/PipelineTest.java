@@ -33,6 +33,8 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PipelineTest {
@@ -78,14 +80,18 @@ class PipelineTest {
         }
     }
 
-    @Test
-    void closingFinishesWhatTheDeviceHasAndFailsTheRest() throws InterruptedException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void closingFinishesWhatTheDeviceHasAndFailsTheRest(boolean interrupted) throws InterruptedException {
         List<CompletableFuture<PartitionProof>> proofs =
                 IntStream.range(0, 6).mapToObj(this::submit).toList();
         engine.entered.join();
         Thread closer = Thread.ofPlatform().start(pipeline::close);
         while (!submit(0).isCompletedExceptionally()) {
             Thread.sleep(1);
+        }
+        if (interrupted) {
+            closer.interrupt();
         }
         engine.open.complete(true);
         closer.join();

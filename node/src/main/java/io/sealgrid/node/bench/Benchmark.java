@@ -3,6 +3,7 @@ package io.sealgrid.node.bench;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.devices.Devices;
 import io.sealgrid.node.monitoring.ProcessUse;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.DeviceSnapshot;
@@ -47,7 +48,23 @@ public final class Benchmark {
                 series("sustained", sectors, ahead(alone.proof().partitions().size()));
         Duration cpu = ProcessUse.cpuTime().minus(cpuBefore);
         return new Report(new Measurements(
-                circuit, node.devices(), startToReady, warmUp, alone, sustained, cpu, ProcessUse.peakRssBytes()));
+                circuit,
+                node.devices(),
+                startToReady,
+                warmUp,
+                alone,
+                sustained,
+                cpu,
+                ProcessUse.peakRssBytes(),
+                usedVramBytes()));
+    }
+
+    /** Nothing is freed on a card while its prover runs, so what is in use at the end is the peak. */
+    private long usedVramBytes() {
+        return node.devices().stream()
+                .mapToLong(device -> Devices.usedBytes(device.info()))
+                .max()
+                .orElse(0);
     }
 
     /** Sectors to fill every device's pipeline and the queue before it, and one more that is being parsed. */

@@ -22,7 +22,8 @@ record Measurements(
         SectorRun alone,
         List<SectorRun> sustained,
         Duration sustainedCpu,
-        long peakRssBytes) {
+        long peakRssBytes,
+        long peakVramBytes) {
     /** A sustained sector's end: the time since the end before it, or since the start for the first. */
     record Finish(double seconds, long rssBytes) {}
 
@@ -75,8 +76,7 @@ record Measurements(
                         .toList());
     }
 
-    /** A device allocates all its memory at the start, so that is also its peak. */
-    long peakVramBytes() {
+    long plannedVramBytes() {
         return devices.stream()
                 .filter(device -> device.info().gpu())
                 .mapToLong(device -> device.memory().deviceBytes())

@@ -41,6 +41,7 @@ public final class Report {
                 .put("cpu_seconds", round(seen.cpuSecondsPerSector()))
                 .put("uploaded_gib", gib(seen.uploadedBytesPerSector()))
                 .put("peak_rss_gib", gib((double) seen.peakRssBytes()))
+                .put("planned_vram_gib", gib((double) seen.plannedVramBytes()))
                 .put("peak_vram_gib", gib((double) seen.peakVramBytes()))
                 .put("parse_seconds", round(seen.parseSeconds()))
                 .put("verify_partition_ms", round(1e3 * seen.verifySeconds()))
@@ -70,14 +71,15 @@ public final class Report {
         line(out, "host CPU        %9.3f core-seconds a sector", seen.cpuSecondsPerSector());
         line(out, "uploaded        %9.3f GiB a sector", gib(seen.uploadedBytesPerSector()));
         line(out, "peak RSS        %9.3f GiB", gib((double) seen.peakRssBytes()));
-        line(out, "peak VRAM       %9.3f GiB", gib((double) seen.peakVramBytes()));
+        line(out, "peak VRAM       %9.3f GiB, of %.3f planned", gib((double) seen.peakVramBytes()), gib((double)
+                seen.plannedVramBytes()));
         line(out, "parse           %9.3f s a sector", seen.parseSeconds());
         line(out, "verify          %9.3f ms a partition", 1e3 * seen.verifySeconds());
-        line(out, "%n%-7s %-24s %6s %15s %10s", "lane", "stage (medians)", "spans", "ms a partition", "ms a span");
+        line(out, "%n%-7s %-24s %6s %15s %10s", "lane", "stage", "spans", "ms a partition", "ms a span");
         for (StageTime stage : seen.stages()) {
             line(
                     out,
-                    "%-7s %-24s %6.0f %15.2f %10.2f",
+                    "%-7s %-24s %6.1f %15.2f %10.2f",
                     stage.lane(),
                     stage.stage(),
                     stage.spans(),
@@ -107,7 +109,7 @@ public final class Report {
         return ImmutableMap.of(
                 "lane", stage.lane(),
                 "stage", stage.stage(),
-                "spans", stage.spans(),
+                "spans", round(stage.spans()),
                 "partition_ms", round(stage.partitionMillis()),
                 "span_ms", round(stage.spanMillis()));
     }

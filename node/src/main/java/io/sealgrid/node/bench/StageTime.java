@@ -7,11 +7,11 @@ import io.sealgrid.client.Stage;
 import java.util.List;
 
 /**
- * The medians of one stage, over the partitions that have it.
+ * One stage, averaged over all partitions, since a batch books its shared work on just one of them.
  *
  * @param spans how often it runs in a partition
  * @param partitionMillis the sum of its spans in a partition
- * @param spanMillis a single span
+ * @param spanMillis the median span
  */
 record StageTime(String lane, String stage, double spans, double partitionMillis, double spanMillis) {
     private record Kind(String lane, String name) {
@@ -31,24 +31,16 @@ record StageTime(String lane, String stage, double spans, double partitionMillis
     }
 
     private static StageTime of(Kind kind, List<List<Stage>> partitions) {
-        List<List<Double>> millis = partitions.stream()
-                .map(stages -> stages.stream()
-                        .filter(stage -> Kind.of(stage).equals(kind))
-                        .map(stage -> stage.duration().toNanos() / 1e6)
-                        .toList())
-                .filter(spans -> !spans.isEmpty())
+        List<Double> millis = partitions.stream()
+                .flatMap(List::stream)
+                .filter(stage -> Kind.of(stage).equals(kind))
+                .map(stage -> stage.duration().toNanos() / 1e6)
                 .toList();
         return new StageTime(
                 kind.lane(),
                 kind.name(),
-                median(millis.stream().map(List::size).toList()),
-                median(millis.stream()
-                        .map(spans -> spans.stream().reduce(0.0, Double::sum))
-                        .toList()),
-                median(millis.stream().flatMap(List::stream).toList()));
-    }
-
-    private static double median(List<? extends Number> values) {
-        return Quantiles.median().compute(values);
+                (double) millis.size() / partitions.size(),
+                millis.stream().reduce(0.0, Double::sum) / partitions.size(),
+                Quantiles.median().compute(millis));
     }
 }

@@ -21,7 +21,7 @@ final class ProverFlags {
     @Option(
             names = "--witness-threads",
             paramLabel = "N",
-            description = "Threads that make witnesses for each device. Default: one less than the CPUs.")
+            description = "Threads that make witnesses, shared out among the devices. Default: one less than the CPUs.")
     @Nullable
     Count witnessThreads;
 

@@ -7,9 +7,11 @@ import io.sealgrid.client.messages.Advert;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.Prover;
+import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.r1cs.Circuit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,6 +44,11 @@ final class Engines implements AutoCloseable {
     /** After a failure, {@link #close} frees whatever had been opened. */
     void open(NodePlan plan) {
         devices.addAll(plan.devices().get());
+        ProverOptions options = plan.options().sharedBy(devices.size());
+        List<Circuit> circuits =
+                plan.circuits().stream().map(CircuitId::compile).toList();
+        new Workers(devices.size())
+                .forRanges(devices.size(), 1, (i, _) -> devices.get((int) i).requireRoom(circuits, options));
         for (CircuitId circuit : plan.circuits()) {
             keys.put(
                     circuit.toString(),
@@ -54,7 +61,7 @@ final class Engines implements AutoCloseable {
         List<Runnable> starts = new ArrayList<>();
         for (Device device : devices) {
             Station station = new Station(device.info(), advertised);
-            Supplier<Prover> starter = () -> device.start(provingKeys, plan.options());
+            Supplier<Prover> starter = () -> device.start(provingKeys, options);
             Duration timeout = plan.deviceTimeout().orElse(device.info().gpu() ? GPU_TIMEOUT : CPU_TIMEOUT);
             keepers.put(device.info().id(), new Keeper(device, station, starter, timeout, broken::complete));
             starts.add(() -> station.install(starter.get()));

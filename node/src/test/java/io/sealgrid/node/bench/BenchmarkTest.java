@@ -45,7 +45,7 @@ class BenchmarkTest {
         JsonNode json = new ObjectMapper().readTree(report.json());
         assertThat(parses).hasValue(1 + 1 + 4);
         assertThat(json.required("uploaded_gib").asDouble()).isEqualTo(13);
-        assertThat(json.required("peak_vram_gib").asDouble()).isEqualTo(3);
+        assertThat(json.required("planned_vram_gib").asDouble()).isEqualTo(3);
         assertThat(json.required("stages").required(2))
                 .hasToString(
                         "{\"lane\":\"kernel\",\"stage\":\"ntt\",\"spans\":2.0,\"partition_ms\":4.0,\"span_ms\":2.0}");
@@ -55,7 +55,7 @@ class BenchmarkTest {
                 .mapToDouble(sector -> sector.required("seconds").asDouble())
                 .sum();
         assertThat(json.required("sustained_seconds").asDouble()).isCloseTo(total / 4, within(0.002));
-        assertThat(report.text()).containsPattern("kernel +ntt +2 +4.00 +2.00");
+        assertThat(report.text()).containsPattern("kernel +ntt +2.0 +4.00 +2.00");
         assertThat(report.lastProofHex()).hasSize(13 * 384);
         assertThat(slices(report.trace()).stream()
                         .map(slice -> slice.required("name").asText()))

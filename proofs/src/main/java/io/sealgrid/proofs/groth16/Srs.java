@@ -39,26 +39,6 @@ public final class Srs implements AutoCloseable {
         return layout.slice(block.segment(), section);
     }
 
-    public MemorySegment h() {
-        return points(Section.H);
-    }
-
-    public MemorySegment l() {
-        return points(Section.L);
-    }
-
-    public MemorySegment a() {
-        return points(Section.A);
-    }
-
-    public MemorySegment b1() {
-        return points(Section.B1);
-    }
-
-    public MemorySegment b2() {
-        return points(Section.B2);
-    }
-
     @Override
     public void close() {
         block.close();

@@ -22,8 +22,7 @@ public final class MemoryBlock implements AutoCloseable {
     private static final boolean LINUX = System.getProperty("os.name").equals("Linux");
     private static final int READ_WRITE = 0x3;
 
-    /** Also MAP_NORESERVE: {@link HostMemory} judges what fits, by a rule that knows the cgroup. */
-    private static final int PRIVATE_ANONYMOUS = LINUX ? 0x4022 : 0x1002;
+    private static final int PRIVATE_ANONYMOUS = LINUX ? 0x22 : 0x1002;
 
     private static final int MADV_HUGEPAGE = 14;
     private static final int MADV_DONTDUMP = 16;
