@@ -22,10 +22,15 @@ final class Limbs {
         return ((~a & b) | ((~a | b) & difference)) >>> 63;
     }
 
+    /** 1 if {@code a < b} without signs, else 0. The sum of two numbers has carried if it is below one of them. */
+    static long below(long a, long b) {
+        return Long.compareUnsigned(a, b) < 0 ? 1 : 0;
+    }
+
     /** The upper limb of {@code a * b + c + d}, which always fits two limbs. */
     static long high(long a, long b, long c, long d) {
         long product = a * b;
         long partial = product + c;
-        return Math.unsignedMultiplyHigh(a, b) + carry(product, c, partial) + carry(partial, d, partial + d);
+        return Math.unsignedMultiplyHigh(a, b) + below(partial, c) + below(partial + d, d);
     }
 }
