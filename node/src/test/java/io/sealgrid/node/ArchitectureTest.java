@@ -69,6 +69,7 @@ class ArchitectureTest {
                 "com.sun.net.httpserver..",
                 "org.bouncycastle..",
                 "javax.security..",
+                "org.tukaani.xz..",
                 "com.fasterxml.jackson.core..");
     }
 

@@ -33,6 +33,7 @@ record EmbeddedGrid(Node node, ProofClient client) implements AutoCloseable {
                 keys,
                 prover.options(),
                 Optional.empty(),
+                false,
                 context.blinding(),
                 Level.DEBUG));
         try {

@@ -82,6 +82,11 @@ final class NodeCommand implements Callable<Integer> {
     @Nullable
     Count deviceTimeout;
 
+    @Option(
+            names = "--test-proof",
+            description = "Have each device prove a bundled job of each circuit, and verify it, before it takes work.")
+    boolean testProof;
+
     NodeCommand(Context context) {
         this.context = context;
     }
@@ -104,6 +109,7 @@ final class NodeCommand implements Callable<Integer> {
                         KeySources.files(folder, bar),
                         options,
                         Optional.ofNullable(deviceTimeout).map(Count::asSeconds),
+                        testProof,
                         context.blinding(),
                         Level.INFO))) {
             monitor.follow(node);

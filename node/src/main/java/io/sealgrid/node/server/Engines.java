@@ -1,6 +1,8 @@
 package io.sealgrid.node.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import io.sealgrid.client.messages.Advert;
@@ -8,6 +10,8 @@ import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.node.testproof.TestProof;
+import io.sealgrid.node.testproof.TestProofException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.host.Workers;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
@@ -58,18 +63,36 @@ final class Engines implements AutoCloseable {
                 keys.values().stream().map(ServedKey::key).toList();
         List<Advert.Key> advertised =
                 keys.values().stream().map(ServedKey::advertised).toList();
-        List<Runnable> starts = new ArrayList<>();
+        TestProof test = new TestProof(plan.testProof() ? provingKeys : List.of(), plan.blinding());
         for (Device device : devices) {
             Station station = new Station(device.info(), advertised);
-            Supplier<Prover> starter = () -> device.start(provingKeys, options);
+            Supplier<Prover> starter = () -> test.passed(device.info().id(), device.start(provingKeys, options));
             Duration timeout = plan.deviceTimeout().orElse(device.info().gpu() ? GPU_TIMEOUT : CPU_TIMEOUT);
             keepers.put(device.info().id(), new Keeper(device, station, starter, timeout, broken::complete));
-            starts.add(() -> station.install(starter.get()));
         }
-        new Workers(starts.size())
-                .forRanges(starts.size(), 1, (i, _) -> starts.get((int) i).run());
+        startProvers();
         var _ = watchdog.scheduleWithFixedDelay(
                 () -> keepers.values().forEach(Keeper::watch), WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
+    }
+
+    /** One bad card must not keep its neighbours from work. If all fail their test, the keys are the likelier cause. */
+    private void startProvers() {
+        List<Keeper> all = keepers();
+        Map<Keeper, TestProofException> failed = new ConcurrentHashMap<>();
+        new Workers(all.size()).forRanges(all.size(), 1, (i, _) -> {
+            Keeper keeper = all.get((int) i);
+            try {
+                keeper.open();
+            } catch (TestProofException failure) {
+                failed.put(keeper, failure);
+            }
+        });
+        if (failed.size() == all.size()) {
+            throw new DeviceException(all.stream()
+                    .map(keeper -> requireNonNull(failed.get(keeper)).getMessage())
+                    .collect(joining("; ")));
+        }
+        failed.forEach((keeper, failure) -> keeper.failToOpen(String.valueOf(failure.getMessage())));
     }
 
     /** In the order in which the devices were named. */

@@ -65,6 +65,18 @@ final class Keeper {
         return station;
     }
 
+    /** Starts the first prover, on the caller's thread. */
+    void open() {
+        station.install(starter.get());
+    }
+
+    /** Quarantines a device that has never served. */
+    void failToOpen(String reason) {
+        station.quarantineIdle(reason);
+        LOG.error("device {} is quarantined: {}", id(), reason);
+        thread.execute(this::restAndRecover);
+    }
+
     /** Call it several times a second. A hung device leaves its node's heartbeats healthy, so nothing else would notice. */
     void watch() {
         station.overdue(timeout)

@@ -18,6 +18,7 @@ import org.slf4j.event.Level;
  * @param membership joins the cluster
  * @param devices opens the devices
  * @param deviceTimeout how long a device with work may finish nothing before it counts as hung, if not the default
+ * @param testProof whether a device must make a valid proof with each key before it takes work
  * @param blinding gives the secrets of each proof
  * @param partitionLevel the level at which each finished partition is logged
  */
@@ -28,6 +29,7 @@ public record NodePlan(
         KeySource keys,
         ProverOptions options,
         Optional<Duration> deviceTimeout,
+        boolean testProof,
         Supplier<Blinding> blinding,
         Level partitionLevel) {
     /** Loads or makes a circuit's key, for use on the given devices. */

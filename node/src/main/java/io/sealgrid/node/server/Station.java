@@ -126,6 +126,11 @@ final class Station {
         return news;
     }
 
+    /** For a device that has no prover, and so no work to hand on. */
+    synchronized void quarantineIdle(String reason) {
+        fault = reason;
+    }
+
     synchronized boolean isQuarantined() {
         return fault != null;
     }

@@ -64,6 +64,7 @@ public final class SimulatedNode {
                 (circuit, _) -> TestFarm.hollowKey(circuit),
                 ProverOptions.defaults(),
                 Optional.of(Duration.ofSeconds(Long.getLong("deviceTimeout", DEVICE_TIMEOUT.toSeconds()))),
+                false,
                 TestFarm::randomBlinding,
                 Level.INFO);
         // A test that is killed must not leave its nodes behind.

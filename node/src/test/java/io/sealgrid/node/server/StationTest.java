@@ -163,6 +163,7 @@ class StationTest {
                 (circuit, _) -> TestFarm.hollowKey(circuit),
                 ProverOptions.defaults(),
                 deviceTimeout,
+                false,
                 TestFarm::randomBlinding,
                 Level.DEBUG)));
         return nodes.getLast();

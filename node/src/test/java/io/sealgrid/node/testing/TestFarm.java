@@ -82,6 +82,7 @@ public final class TestFarm implements AutoCloseable {
                 keys,
                 ProverOptions.defaults(),
                 Optional.empty(),
+                false,
                 blinding,
                 Level.DEBUG);
     }
