@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sealgrid-client</artifactId>
+  <name>sealgrid-client</name>
   <description>The Java API: splits a sector, routes its partitions, joins and verifies the proofs</description>
 
   <properties>
@@ -67,5 +68,17 @@
         <targetPath>io/sealgrid/client/cluster</targetPath>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The packages below the API are shared with the node, and may change in any release. -->
+          <excludePackageNames>io.sealgrid.client.*</excludePackageNames>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sealgrid-proofs</artifactId>
+  <name>sealgrid-proofs</name>
   <description>Filecoin and Groth16 as mathematics: circuits, witnesses, parameter files and the verifier</description>
 
   <dependencies>
@@ -54,6 +55,12 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>
