@@ -28,7 +28,7 @@ class LauncherTest {
 
     @BeforeEach
     void makeCheckout() throws IOException {
-        for (String script : List.of("bin/sealgrid", "bin/lib/toolchain.sh")) {
+        for (String script : List.of("bin/sealgrid", "bin/lib/toolchain.sh", "bin/lib/launch.sh")) {
             Files.copy(Path.of("..", script), place("my checkout/" + script), COPY_ATTRIBUTES);
         }
         Files.createFile(place("my checkout/node/src/main/Main.java"));
@@ -79,7 +79,7 @@ class LauncherTest {
         finish(start());
         assertThat(builds()).hasSize(3);
 
-        script("tools/nvcc", "");
+        script("tools/nvcc", "echo Cuda compilation tools, release 12.9, V12.9.86");
         assertThat(finish(start()).err()).doesNotContain("CUDA back end was not built");
         assertThat(builds()).hasSize(4);
     }
