@@ -36,7 +36,11 @@ import picocli.CommandLine.Parameters;
 final class BenchCommand implements Callable<Integer> {
     private final Context context;
 
-    @Parameters(index = "0", paramLabel = "CIRCUIT", description = CircuitCommand.CIRCUIT)
+    @Parameters(
+            index = "0",
+            paramLabel = "CIRCUIT",
+            completionCandidates = CircuitNames.class,
+            description = CircuitCommand.CIRCUIT)
     CircuitId circuit;
 
     @Parameters(index = "1", paramLabel = "JOB", description = JobOptions.JOB)

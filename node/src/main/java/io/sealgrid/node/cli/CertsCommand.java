@@ -30,7 +30,10 @@ final class CertsCommand {
         this.context = context;
     }
 
-    @Command(name = "init", description = "Create a CA: ca.crt, and ca.key, which must stay secret.")
+    @Command(
+            name = "init",
+            description = "Create a CA: ca.crt, and ca.key, which must stay secret.",
+            footer = {"", "Example: sealgrid certs init farm-ca"})
     int init(
             @Parameters(paramLabel = "DIR", description = "The CA's folder. An existing CA is never replaced.")
                     Path folder,
@@ -40,7 +43,10 @@ final class CertsCommand {
                 folder, Authority.create(folder, Validity.days(days.value())).certificate());
     }
 
-    @Command(name = "issue", description = "Write the folder that one node or client gives to --tls.")
+    @Command(
+            name = "issue",
+            description = "Write the folder that one node or client gives to --tls.",
+            footer = {"", "Example: sealgrid certs issue gpu1 --ca farm-ca"})
     int issue(
             @Parameters(paramLabel = "NAME", description = "A name for the member, such as its host's.") String name,
             @Option(names = "--ca", paramLabel = "DIR", required = true, description = "The CA's folder.") Path ca,

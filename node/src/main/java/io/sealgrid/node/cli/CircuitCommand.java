@@ -21,7 +21,7 @@ final class CircuitCommand implements Callable<Integer> {
 
     private final Context context;
 
-    @Parameters(paramLabel = "CIRCUIT", description = CIRCUIT)
+    @Parameters(paramLabel = "CIRCUIT", completionCandidates = CircuitNames.class, description = CIRCUIT)
     CircuitId circuit;
 
     CircuitCommand(Context context) {

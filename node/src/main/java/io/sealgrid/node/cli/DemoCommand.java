@@ -24,7 +24,8 @@ import picocli.CommandLine.Mixin;
         description = {
             "Prove and verify a bundled 2 KiB sector on an embedded grid.",
             "The first run makes 1.1 GB of test parameters, and keeps them in the user's cache folder."
-        })
+        },
+        footer = {"", "Example: sealgrid demo --devices cpu"})
 final class DemoCommand implements Callable<Integer> {
     /** Random data, sealed by Filecoin's own libraries for miner 1000. */
     private static final String JOB = "sealed-2KiB.json.xz";

@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "device",
         description = "Lend a node's cards to other work, and take them back.",
-        synopsisSubcommandLabel = "COMMAND")
+        synopsisSubcommandLabel = "COMMAND",
+        footer = {"", "Example: sealgrid device pause 127.0.0.1:47500"})
 final class DeviceCommand {
     private final Context context;
 

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 final class GenerateCommand implements Callable<Integer> {
     private final Context context;
 
-    @Parameters(paramLabel = "CIRCUIT", description = CircuitCommand.CIRCUIT)
+    @Parameters(paramLabel = "CIRCUIT", completionCandidates = CircuitNames.class, description = CircuitCommand.CIRCUIT)
     CircuitId circuit;
 
     // The environment's folder is no default here: it is where the official files are.

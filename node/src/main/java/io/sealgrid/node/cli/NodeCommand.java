@@ -71,6 +71,7 @@ final class NodeCommand implements Callable<Integer> {
             names = "--circuits",
             paramLabel = "CIRCUIT",
             split = ",",
+            completionCandidates = CircuitNames.class,
             description = "The circuits to serve. Default: all that have a .params file.")
     List<CircuitId> circuits = new ArrayList<>();
 

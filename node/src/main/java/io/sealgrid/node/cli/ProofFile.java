@@ -1,16 +1,14 @@
 package io.sealgrid.node.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sealgrid.proofs.InvalidInputException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 
-/** Reads a proof in hex or raw. A raw proof starts with a byte of 0x80 or more, so it never looks like hex. */
+/** Reads a proof in hex or raw. A raw proof starts with a byte of 0x80 to 0xbf, so it never looks like text. */
 final class ProofFile {
     /** Twenty times the hex of the longest proof, which has 126 partitions. */
     private static final int MAX_BYTES = 1 << 20;
@@ -18,28 +16,23 @@ final class ProofFile {
     private ProofFile() {}
 
     static byte[] read(Path file) {
-        byte[] content = content(file);
-        String text = new String(content, ISO_8859_1).replaceAll("\\s", "").replaceFirst("^0[xX]", "");
+        return parse(SmallFile.read(file, "proof file", MAX_BYTES), file.toString());
+    }
+
+    static byte[] parse(byte[] content, String name) {
+        String text = text(content).replaceAll("[\\s\ufeff]", "").replaceFirst("^0[xX]", "");
         if (!text.chars().allMatch(HexFormat::isHexDigit)) {
             return content;
         }
         if (text.length() % 2 != 0) {
-            throw new InvalidInputException(file + " has an odd number of hex digits");
+            throw new InvalidInputException(name + " has an odd number of hex digits");
         }
         return HexFormat.of().parseHex(text);
     }
 
-    private static byte[] content(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(MAX_BYTES + 1);
-            if (content.length > MAX_BYTES) {
-                throw new InvalidInputException(file + " is too long to be a proof");
-            }
-            return content;
-        } catch (NoSuchFileException missing) {
-            throw new InvalidInputException("there is no proof file " + file, missing);
-        } catch (IOException failure) {
-            throw new InvalidInputException("cannot read %s: %s".formatted(file, failure), failure);
-        }
+    /** PowerShell's {@code >} writes a byte-order mark. */
+    private static String text(byte[] content) {
+        int first = content.length == 0 ? 0 : Byte.toUnsignedInt(content[0]);
+        return new String(content, first >= 0xfe ? UTF_16 : first == 0xef ? UTF_8 : ISO_8859_1);
     }
 }

@@ -2,12 +2,18 @@ package io.sealgrid.node.cli;
 
 import io.sealgrid.kernels.ProverOptions;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The devices of a node, and what each may take. */
 final class ProverFlags {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
     @Mixin
     DeviceChoice devices = new DeviceChoice();
 
@@ -25,8 +31,10 @@ final class ProverFlags {
     @Nullable
     Count witnessThreads;
 
+    /** On the command line, that is. Settings are for all of a host's commands, and each takes what it needs. */
     boolean anyGiven() {
-        return devices.selection != null || deviceMemory != null || witnessThreads != null;
+        return Stream.of("--devices", "--device-memory", "--witness-threads")
+                .anyMatch(command.commandLine().getParseResult()::hasMatchedOption);
     }
 
     ProverOptions options() {

@@ -5,11 +5,19 @@ import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.sector.MinerId;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
@@ -18,7 +26,13 @@ import picocli.CommandLine.TypeConversionException;
         name = "sealgrid",
         description = "A Filecoin prover for GPU farms.",
         synopsisSubcommandLabel = "COMMAND",
-        footer = {"", "Exit status: 0 success, 1 an invalid proof or failed job, 2 bad input or usage."})
+        footer = {
+            "",
+            "Example: sealgrid demo",
+            "",
+            "Settings come from flags, SEALGRID_* variables or the file of --settings, in that order.",
+            "Exit status: 0 success, 1 an invalid proof or failed job, 2 bad input or usage."
+        })
 final class Sealgrid {
     @Option(
             names = {"-h", "--help"},
@@ -31,10 +45,33 @@ final class Sealgrid {
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
 
-    @Command(name = "params", description = "Work with parameter files.", synopsisSubcommandLabel = "COMMAND")
+    @Option(
+            names = "--settings",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "A file of 'option = value' lines. Default: the variable " + Settings.FILE_VARIABLE + ".")
+    @Nullable
+    Path settingsFile;
+
+    @Command(
+            name = "params",
+            description = "Work with parameter files.",
+            synopsisSubcommandLabel = "COMMAND",
+            footer = {"", "Example: sealgrid params generate porep-2KiB --params DIR --insecure-label test"})
     static final class Params {}
 
     static int execute(Context context, String... args) {
+        CommandLine command = commandLine(context);
+        command.setExecutionStrategy(parsed -> run(context, parsed));
+        try {
+            return command.execute(args);
+        } catch (Error fatal) {
+            // Ignite's threads would keep the process alive.
+            return Failures.report(fatal, context.err());
+        }
+    }
+
+    static CommandLine commandLine(Context context) {
         CommandLine command = new CommandLine(new Sealgrid())
                 .addSubcommand(new DemoCommand(context))
                 .addSubcommand(new ProveCommand(context))
@@ -49,6 +86,7 @@ final class Sealgrid {
                 .addSubcommand(new WitnessCommand(context))
                 .addSubcommand(new SelfTestCommand(context))
                 .addSubcommand(new BenchCommand(context))
+                .addSubcommand(new CompletionCommand(context))
                 .registerConverter(CircuitId.class, converter(CircuitId::parse))
                 .registerConverter(MinerId.class, converter(MinerId::parse))
                 .registerConverter(ByteSize.class, converter(ByteSize::parse))
@@ -65,11 +103,46 @@ final class Sealgrid {
                 .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure, context.err()));
         command.getCommandSpec()
                 .version("sealgrid " + Sealgrid.class.getPackage().getImplementationVersion());
+        return command;
+    }
+
+    /** The first parse finds the settings file, and a second one fills in what the flags left out. */
+    private static int run(Context context, ParseResult flags) {
+        Integer helped = CommandLine.executeHelpRequest(flags);
+        if (helped != null) {
+            return helped;
+        }
+        Sealgrid root = flags.commandSpec().commandLine().getCommand();
+        ParseResult complete;
         try {
-            return command.execute(args);
-        } catch (Error fatal) {
-            // Ignite's threads would keep the process alive.
-            return Failures.report(fatal, context.err());
+            complete = withSettings(flags, Settings.load(context.environment(), root.settingsFile));
+        } catch (InvalidInputException wrong) {
+            return Failures.report(wrong, context.err());
+        }
+        return new RunLast().execute(complete);
+    }
+
+    /** The flags are known to be right, so a value that is refused now is a setting's. */
+    static ParseResult withSettings(ParseResult flags, Settings settings) {
+        // A given switch must have no default, since picocli would set it to the opposite.
+        List<ArgSpec> given =
+                flags.asCommandLineList().getLast().getParseResult().matchedArgs();
+        try {
+            return flags.commandSpec()
+                    .commandLine()
+                    // Else picocli would expand ${...} in a setting.
+                    .setInterpolateVariables(false)
+                    .setDefaultValueProvider(argument -> given.contains(argument) ? null : settings.valueOf(argument))
+                    .parseArgs(flags.originalArgs().toArray(String[]::new));
+        } catch (ParameterException wrong) {
+            if (wrong.getCause() instanceof InvalidInputException named) {
+                throw named;
+            }
+            String origin = Optional.ofNullable(wrong.getArgSpec())
+                    .flatMap(settings::find)
+                    .map(Setting::origin)
+                    .orElse("a setting");
+            throw new InvalidInputException(origin + ": " + wrong.getMessage(), wrong);
         }
     }
 

@@ -1,0 +1,165 @@
+package io.sealgrid.node.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFlagBeatsAVariableWhichBeatsTheFile() throws IOException {
+        Path file = write("device-timeout = 1\nwitness-threads = 1\ndevices = 1\ncircuits = porep-2KiB, porep-8MiB");
+        Map<String, String> variables =
+                Map.of("SEALGRID_DEVICE_TIMEOUT", "2", "SEALGRID_WITNESS_THREADS", "2", "SEALGRID_DEVICES", "");
+
+        NodeCommand node = parse(variables, file, "node", "--device-timeout=3");
+
+        assertThat(node.deviceTimeout).isEqualTo(new Count(3));
+        assertThat(node.prover.witnessThreads).isEqualTo(new Count(2));
+        assertThat(node.prover.devices.selection).isEqualTo("1");
+        assertThat(node.circuits).hasToString("[porep-2KiB, porep-8MiB]");
+    }
+
+    @Test
+    void aFlagReplacesAListAndTurnsASwitchOff() throws IOException {
+        Path file = write("cluster = 127.0.0.1:5001,127.0.0.1:5002\ninsecure = yes\ntest-params = True");
+
+        NodeCommand node = parse(Map.of(), file, "node", "--cluster=127.0.0.1:5003", "--insecure=false");
+
+        assertThat(node.cluster.peers).hasToString("[127.0.0.1:5003]");
+        assertThat(node.insecure).isFalse();
+        assertThat(node.params.test).isTrue();
+    }
+
+    @Test
+    void aSwitchThatIsSetCanStillBeGivenAsAFlag() throws IOException {
+        NodeCommand node = parse(Map.of(), write("test-params = true"), "node", "--test-params");
+
+        assertThat(node.params.test).isTrue();
+    }
+
+    @Test
+    void aPathCountsFromTheFileAndIsNeverExpanded() throws IOException {
+        Path file = write("tls = member\nparams = '/a #b/${env:HOME}' # comment\nconfig = # none");
+
+        NodeCommand node = parse(Map.of(), file, "node");
+
+        assertThat(node.cluster.tls).isEqualTo(folder.resolve("member"));
+        assertThat(node.params.dir).hasToString("/a #b/${env:HOME}");
+        assertThat(node.cluster.config).isNull();
+    }
+
+    @Test
+    void theFileMayComeFromAnyEditor() {
+        String text = "\ufeff# a farm\r\n\r\n  miner=\"f01234\"\r\n";
+
+        for (byte[] content : List.of(text.getBytes(UTF_8), text.substring(1).getBytes(UTF_16))) {
+            assertThat(SettingsFile.parse(content, "f")).isEqualTo(Map.of("miner", new Setting("f01234", "f, line 3")));
+        }
+    }
+
+    @Test
+    void oneFileServesCommandsThatUseOnlySomeOfIt() throws IOException {
+        Path job = ReferenceFiles.writeJob("sealed-2KiB", folder);
+        ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
+        Path proof = Files.writeString(
+                folder.resolve("proof"),
+                ReferenceFiles.jobAnswers("sealed-2KiB").getFirst().proof());
+        Path file = write("params = .\ntest-params = true\ndevices = cpu\ncluster = 127.0.0.1:5001");
+        Run valid = new Run(0, "valid\n", "");
+
+        assertThat(Run.of("verify", job, proof, "--settings", file)).isEqualTo(valid);
+        assertThat(Run.of("--settings", file, "verify", job, proof)).isEqualTo(valid);
+        assertThat(Run.in(Map.of("SEALGRID_SETTINGS", file.toString()), "verify", job, proof))
+                .isEqualTo(valid);
+        assertThat(Run.of("prove", "absent.json", "--settings", file).err()).contains("absent.json: no such file");
+    }
+
+    @Test
+    void commandsThatMakeParametersLeaveTheHostsFolderAlone() throws IOException {
+        Path file = write("params = official");
+
+        assertThat(this.<BenchCommand>parse(Map.of(), file, "bench", "porep-2KiB", "job").dir)
+                .isNull();
+        assertThat(Run.of("params", "generate", "porep-2KiB", "--insecure-label=x", "--settings", file)
+                        .err())
+                .contains("Missing required option: '--params");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            witnes-threads = 2      | line 2: there is no setting "witnes-threads"; did you mean witness-threads?
+            device_memory = 1GiB    | did you mean device-memory?
+            force = true            | there is no setting "force"; there are params,
+            miner = 2               | line 2: "miner" is already set in
+            params: /x              | line 2: "params: /x" is not 'key = value'
+            params = "/x            | line 2: the value must end with the quote
+            device-memory = 15      | line 2: Invalid value for option '--device-memory': "15" is not a size
+            circuits = porep-2KiB,x | line 2: Invalid value for option '--circuits'
+            insecure = maybe        | line 2: "maybe" is neither true nor false
+            """)
+    void aWrongLineIsNamed(String line, String message) throws IOException {
+        Run run = Run.of("node", "--settings", write("miner = 1\n" + line));
+
+        assertThat(run.err().lines()).singleElement().asString().contains("sealgrid.conf", message);
+        assertThat(run.status()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SEALGRID_PARAM           | x       | no variable "SEALGRID_PARAM"; did you mean SEALGRID_PARAMS?
+            SEALGRID_JAVA_OPT        | x       | did you mean SEALGRID_JAVA_OPTS?
+            SEALGRID_WITNESS_THREADS | 0       | the variable SEALGRID_WITNESS_THREADS: Invalid value
+            SEALGRID_SETTINGS        | nowhere | there is no settings file nowhere
+            """)
+    void aWrongVariableIsNamed(String name, String value, String message) {
+        Run run = Run.in(Map.of(name, value), "node");
+
+        assertThat(run.err().lines()).singleElement().asString().contains(message);
+        assertThat(run.status()).isEqualTo(2);
+    }
+
+    @Test
+    void theVariablesOfTheLauncherAndOfKubernetesPass() {
+        Map<String, String> variables = Map.of(
+                "SEALGRID_JAVA_OPTS", "-Xmx1g",
+                "SEALGRID_SERVICE_HOST", "x",
+                "SEALGRID_PORT", "x",
+                "SEALGRID_NODE_PORT_47500_TCP_ADDR", "x");
+
+        assertThat(Run.in(variables, "completion").status()).isZero();
+    }
+
+    @Test
+    void everyKeyIsDocumented() throws IOException {
+        String page = Files.readString(Path.of("../docs/configuration.md"));
+
+        assertThat(Settings.KEYS)
+                .allSatisfy(key -> assertThat(page).contains("| `%s` | `%s` |".formatted(key, Settings.variable(key))));
+    }
+
+    private Path write(String text) throws IOException {
+        return Files.writeString(folder.resolve("sealgrid.conf"), text);
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    private <T> T parse(Map<String, String> environment, Path file, String... args) {
+        return Sealgrid.withSettings(Commands.root().parseArgs(args), Settings.load(environment, file))
+                .asCommandLineList()
+                .getLast()
+                .getCommand();
+    }
+}
