@@ -1,32 +1,22 @@
 package io.sealgrid.proofs.params;
 
-import static io.sealgrid.proofs.curve.Group.G1;
-import static io.sealgrid.proofs.curve.Group.G2;
+import static io.sealgrid.proofs.params.SmallKeys.arbitraryKey;
+import static io.sealgrid.proofs.params.SmallKeys.bitsOfInputs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealgrid.proofs.InvalidInputException;
-import io.sealgrid.proofs.curve.Point;
-import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.gadgets.Numbers;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.groth16.Srs;
-import io.sealgrid.proofs.groth16.SrsLayout;
-import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.HostMemory;
-import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.NotEnoughMemoryException;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.r1cs.Circuit;
-import io.sealgrid.proofs.r1cs.CircuitBuilder;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Uses a small circuit, whose sections still span several buffers, and arbitrary points. */
 class KeyFilesTest {
-    private static final Circuit CIRCUIT = bitsOfInputs(130);
+    private static final Circuit CIRCUIT = bitsOfInputs(130, Long.SIZE);
 
     @TempDir
     Path folder;
@@ -70,8 +60,8 @@ class KeyFilesTest {
 
     @Test
     void officialFilesAreHashedOnceAndAChangedOneIsRefused() throws IOException {
-        KeyFiles official =
-                files(digest(testFiles().params()), digest(testFiles().vk()), false);
+        KeyFiles official = SmallKeys.files(
+                folder, digest(testFiles().params()), digest(testFiles().vk()), false);
         load(official, CIRCUIT).close();
         load(official, CIRCUIT).close();
         assertThat(finishedStages).containsExactly("checking the digest of small", "loading small", "loading small");
@@ -99,8 +89,9 @@ class KeyFilesTest {
 
     @Test
     void anotherCircuitsFileIsRefused() {
-        assertRefused(testFiles(), bitsOfInputs(2), "section ic has 131 points, not 3");
-        assertThatThrownBy(() -> new ProvingKey(bitsOfInputs(2), key.srs())).isInstanceOf(InvalidInputException.class);
+        assertRefused(testFiles(), bitsOfInputs(2, Long.SIZE), "section ic has 131 points, not 3");
+        assertThatThrownBy(() -> new ProvingKey(bitsOfInputs(2, Long.SIZE), key.srs()))
+                .isInstanceOf(InvalidInputException.class);
     }
 
     @Test
@@ -124,7 +115,8 @@ class KeyFilesTest {
     @Test
     void aSmallHostIsRefusedBeforeHashing() throws IOException {
         Files.writeString(Files.createDirectory(host.resolve("proc")).resolve("meminfo"), "MemAvailable: 1024 kB\n");
-        assertThatThrownBy(() -> load(files("", digest(testFiles().vk()), false), CIRCUIT))
+        assertThatThrownBy(() ->
+                        load(SmallKeys.files(folder, "", digest(testFiles().vk()), false), CIRCUIT))
                 .isInstanceOf(NotEnoughMemoryException.class)
                 .hasMessageMatching("the SRS of small needs \\d.\\d MiB of memory, but .* only 1.0 MiB");
         assertThat(finishedStages).isEmpty();
@@ -177,14 +169,7 @@ class KeyFilesTest {
     }
 
     private KeyFiles testFiles() {
-        return files("", "", true);
-    }
-
-    private KeyFiles files(String paramsDigest, String vkDigest, boolean allowTestParams) {
-        OfficialFiles official = new OfficialFiles(
-                new OfficialFiles.Entry("key.params", "cid", paramsDigest),
-                new OfficialFiles.Entry("key.vk", "cid", vkDigest));
-        return new KeyFiles(folder, "small", official, allowTestParams);
+        return SmallKeys.files(folder, "", "", true);
     }
 
     private void changeByte(long position) throws IOException {
@@ -195,37 +180,5 @@ class KeyFilesTest {
 
     private static String digest(Path file) throws IOException {
         return Digests.of(Files.readAllBytes(file));
-    }
-
-    private static Circuit bitsOfInputs(int inputs) {
-        CircuitBuilder builder = new CircuitBuilder();
-        for (int i = 0; i < inputs; i++) {
-            Numbers.inputBits(builder, Long.SIZE);
-        }
-        return builder.build("small");
-    }
-
-    private static ProvingKey arbitraryKey(Circuit circuit, int seed) {
-        SrsLayout layout = SrsLayout.of(circuit);
-        MemoryBlock block = MemoryBlock.allocate(layout.bytes());
-        for (Section section : Section.values()) {
-            MemorySegment points = layout.slice(block.segment(), section);
-            long size = section.group().affineBytes();
-            int period = 7;
-            for (int i = 0; i < layout.points(section); i++) {
-                if (i < period) {
-                    section.group()
-                            .generator()
-                            .times(Fr.hash(section + " " + i))
-                            .writeAffine(points, i);
-                } else {
-                    MemorySegment.copy(points, (i - period) * size, points, i * size, size);
-                }
-            }
-        }
-        Point p = G1.generator().times(Fr.of(seed));
-        Point q = G2.generator();
-        VerifyingKey vk = new VerifyingKey(p, p, q, q, p, q, Collections.nCopies(circuit.inputs(), p));
-        return new ProvingKey(circuit, new Srs(vk, layout, block));
     }
 }
