@@ -9,6 +9,7 @@ import io.sealgrid.proofs.groth16.Blinding;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import java.util.function.Supplier;
  * @param devices opens the devices of a selection
  */
 record Context(
+        InputStream in,
         PrintWriter out,
         PrintWriter err,
         boolean terminal,
@@ -34,6 +36,7 @@ record Context(
     static Context system() {
         SecureRandom random = new SecureRandom();
         return new Context(
+                System.in,
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
                 isTerminal(2),

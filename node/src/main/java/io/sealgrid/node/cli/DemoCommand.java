@@ -55,8 +55,15 @@ final class DemoCommand implements Callable<Integer> {
                         List.of(sector.circuit()),
                         keys(new ParameterFolder(dir, true), bar),
                         ProofClient.builder(dir).testParams(true))) {
-            return Proving.run(
-                    context, grid.client(), List.of(Job.of(sector.toString(), sector)), SubmitOptions.defaults(), 1);
+            Results results = Results.inOrder(context);
+            Proving.run(
+                    context,
+                    grid.client(),
+                    List.of(Job.of(sector.toString(), sector)),
+                    SubmitOptions.defaults(),
+                    1,
+                    results);
+            return results.finish(1);
         }
     }
 

@@ -1,12 +1,14 @@
 package io.sealgrid.node.cli;
 
+import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.porep.Sector;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A job that has been read and checked. */
@@ -18,16 +20,31 @@ record Job(String name, CircuitId circuit, int partitions, Supplier<Sector> sect
         return new Job(name, sector.circuit(), sector.partitions().size(), () -> sector);
     }
 
-    /** Reads every file. The later ones of a long list are not kept, but read again when their turn comes. */
-    static List<Job> readAll(List<Path> files, Function<Path, Sector> reader) {
+    /**
+     * Reads every file, and gives the jobs that are wanted. The later ones of a long list are not kept, but read again
+     * when their turn comes.
+     */
+    static List<Job> readAll(
+            List<Path> files,
+            Function<Path, Sector> reader,
+            Predicate<Job> wanted,
+            Consumer<InvalidInputException> onRefusal) {
         List<Job> jobs = new ArrayList<>();
         int partitions = 0;
         for (Path file : files) {
-            Job job = of(file.toString(), reader.apply(file));
-            partitions += job.partitions();
-            // A pipe can be read only once.
-            boolean keep = partitions <= MAX_KEPT_PARTITIONS || !Files.isRegularFile(file);
-            jobs.add(keep ? job : new Job(job.name(), job.circuit(), job.partitions(), () -> reader.apply(file)));
+            try {
+                Job job = of(file.toString(), reader.apply(file));
+                if (wanted.test(job)) {
+                    partitions += job.partitions();
+                    boolean keep = partitions <= MAX_KEPT_PARTITIONS || !JobFiles.isStored(file);
+                    jobs.add(
+                            keep
+                                    ? job
+                                    : new Job(job.name(), job.circuit(), job.partitions(), () -> reader.apply(file)));
+                }
+            } catch (InvalidInputException refusal) {
+                onRefusal.accept(refusal);
+            }
         }
         return jobs;
     }

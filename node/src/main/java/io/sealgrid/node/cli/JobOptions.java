@@ -27,10 +27,27 @@ final class JobOptions {
     Long sector;
 
     Sector read(Path job) {
+        return SectorReader.read(job, options());
+    }
+
+    /** Also takes {@code -}. */
+    Sector read(Path job, Context context) {
+        if (!job.equals(JobFiles.STANDARD_INPUT)) {
+            return read(job);
+        }
+        ReadOptions options = options();
+        try {
+            return SectorReader.read(context.in(), options);
+        } catch (InvalidInputException refusal) {
+            throw new InvalidInputException("standard input: " + refusal.getMessage(), refusal);
+        }
+    }
+
+    private ReadOptions options() {
         if (sector != null && sector < 0) {
             throw new InvalidInputException("--sector cannot be negative");
         }
         OptionalLong number = sector == null ? OptionalLong.empty() : OptionalLong.of(sector);
-        return SectorReader.read(job, new ReadOptions(Optional.ofNullable(miner), number));
+        return new ReadOptions(Optional.ofNullable(miner), number);
     }
 }

@@ -26,12 +26,26 @@ import picocli.CommandLine.Parameters;
             "Prove sectors, on a farm or on this host.",
             "Prints one line of hex for each job, in order. Without --cluster it starts a node of its own."
         },
-        footer = {"", "Example: sealgrid prove c1.json --miner f01234 --params /var/tmp/filecoin-proof-parameters"})
+        footer = {
+            "",
+            "Example: sealgrid prove c1.json --miner f01234 --params /var/tmp/filecoin-proof-parameters",
+            "         sealgrid prove jobs --out proofs --cluster 10.0.0.1 --tls client"
+        })
 final class ProveCommand implements Callable<Integer> {
     private final Context context;
 
-    @Parameters(paramLabel = "JOB", arity = "1..*", description = JobOptions.JOB)
-    List<Path> files = new ArrayList<>();
+    @Parameters(
+            paramLabel = "JOB",
+            arity = "1..*",
+            description = "A job's file, a folder of them, or - for standard input.")
+    List<Path> arguments = new ArrayList<>();
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Write NAME.proof there for each job, skip jobs that are done, and go on past bad ones.")
+    @Nullable
+    Path out;
 
     @Mixin
     JobOptions job = new JobOptions();
@@ -76,28 +90,75 @@ final class ProveCommand implements Callable<Integer> {
             throw new InvalidInputException("--tls needs --cluster: without it, prove joins no farm");
         }
         ParameterFolder folder = params.folder(context);
-        List<Job> jobs = Job.readAll(files, job::read);
-        List<CircuitId> circuits = jobs.stream().map(Job::circuit).distinct().toList();
-        for (CircuitId circuit : circuits) {
-            if (embedded) {
-                folder.requireProvingKey(circuit);
-            } else {
-                folder.verifyingKey(circuit);
+        List<Path> files = JobFiles.expand(arguments);
+        ProofFolder saved = out == null ? null : new ProofFolder(out, folder);
+        Results results = results(saved);
+        List<Job> jobs = Job.readAll(
+                files,
+                file -> job.read(file, context),
+                read -> saved == null || isToDo(read, saved, results),
+                results::refused);
+        for (CircuitId circuit : circuits(jobs)) {
+            try {
+                if (embedded) {
+                    folder.requireProvingKey(circuit);
+                } else {
+                    folder.verifyingKey(circuit);
+                }
+            } catch (InvalidInputException refusal) {
+                results.refused(refusal);
+                jobs.removeIf(keyless -> keyless.circuit().equals(circuit));
             }
         }
+        if (!jobs.isEmpty()) {
+            prove(jobs, folder, results);
+        }
+        return results.finish(files.size());
+    }
+
+    private Results results(@Nullable ProofFolder saved) {
+        if (saved != null) {
+            return Results.named(context, (proved, hex) -> "proved " + saved.write(proved, hex));
+        }
+        return arguments.stream().anyMatch(JobFiles::isFolder)
+                ? Results.named(context, (proved, hex) -> hex + "  " + proved.name())
+                : Results.inOrder(context);
+    }
+
+    private boolean isToDo(Job read, ProofFolder saved, Results results) {
+        Path file = saved.reserve(read);
+        boolean done = !fresh && saved.hasProof(read);
+        if (done) {
+            results.skipped(file.toString());
+        }
+        return !done;
+    }
+
+    private static List<CircuitId> circuits(List<Job> jobs) {
+        return jobs.stream().map(Job::circuit).distinct().toList();
+    }
+
+    private void prove(List<Job> jobs, ParameterFolder folder, Results results)
+            throws InterruptedException, IOException {
         ProofClient.Builder client = ProofClient.builder(params.dir(context)).testParams(params.test);
-        if (embedded) {
+        if (cluster.peers.isEmpty()) {
             try (ProgressBar bar = context.progressBar();
                     EmbeddedGrid grid = EmbeddedGrid.start(
-                            context, cluster.settings(), prover, circuits, KeySources.files(folder, bar), client)) {
-                return Proving.run(context, grid.client(), jobs, options(), atOnce.value());
+                            context,
+                            cluster.settings(),
+                            prover,
+                            circuits(jobs),
+                            KeySources.files(folder, bar),
+                            client)) {
+                Proving.run(context, grid.client(), jobs, options(), atOnce.value(), results);
             }
+            return;
         }
         client.cluster(cluster.peers.stream().map(HostAndPort::toString).toArray(String[]::new));
         Optional.ofNullable(cluster.config).ifPresent(client::config);
         Optional.ofNullable(cluster.tls).ifPresent(client::tls);
         try (ProofClient farm = client.connect()) {
-            return Proving.run(context, farm, jobs, options(), atOnce.value());
+            Proving.run(context, farm, jobs, options(), atOnce.value(), results);
         }
     }
 

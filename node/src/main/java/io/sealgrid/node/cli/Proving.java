@@ -8,6 +8,7 @@ import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.node.output.ProgressBar;
+import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -20,15 +21,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Proves a list of jobs, and prints a line of hex for each in order. It stops at a failure, so line k is job k. */
+/** Proves a list of jobs, and hands over their results in order. */
 final class Proving {
     /** Bounds the heap, at about 1 MB each, and is enough to keep a hundred cards busy. */
     private static final int MAX_PARTITIONS_AT_ONCE = 640;
 
     private Proving() {}
 
-    /** Returns the exit status. At most {@code atOnce} jobs are with the farm at once. */
-    static int run(Context context, ProofClient client, List<Job> jobs, SubmitOptions asked, int atOnce)
+    /** At most {@code atOnce} jobs are with the farm at once. */
+    static void run(
+            Context context, ProofClient client, List<Job> jobs, SubmitOptions asked, int atOnce, Results results)
             throws InterruptedException, IOException {
         int partitions = jobs.stream().mapToInt(Job::partitions).sum();
         int largest = jobs.stream().mapToInt(Job::partitions).max().orElseThrow();
@@ -43,21 +45,32 @@ final class Proving {
             Deque<CompletableFuture<SectorProof>> running = new ArrayDeque<>();
             for (Job job : jobs) {
                 while (unsent.hasNext() && running.size() < window) {
-                    running.add(client.submit(unsent.next().sector().get(), options));
+                    running.add(submit(client, unsent.next(), options));
                 }
                 try {
                     SectorProof proof = running.remove().get();
                     bar.clear();
-                    context.print(proof.hex());
+                    results.proved(job, proof.hex());
                     context.err().println(summary(job, proof));
                 } catch (ExecutionException failure) {
-                    running.forEach(later -> later.cancel(false));
                     bar.clear();
-                    return Failures.report(job.name() + ": ", failure, context.err());
+                    results.failed(job.name() + ": ", failure);
+                    if (!results.goesOn()) {
+                        running.forEach(later -> later.cancel(false));
+                        return;
+                    }
                 }
             }
         }
-        return ExitCode.OK;
+    }
+
+    /** A file that is read again may have changed since, which fails its own job alone. */
+    private static CompletableFuture<SectorProof> submit(ProofClient client, Job job, SubmitOptions options) {
+        try {
+            return client.submit(job.sector().get(), options);
+        } catch (InvalidInputException refusal) {
+            return CompletableFuture.failedFuture(refusal);
+        }
     }
 
     private static String summary(Job job, SectorProof proof) {

@@ -76,6 +76,7 @@ final class Sealgrid {
                 .addSubcommand(new DemoCommand(context))
                 .addSubcommand(new ProveCommand(context))
                 .addSubcommand(new VerifyCommand(context))
+                .addSubcommand(new CheckCommand(context))
                 .addSubcommand(new NodeCommand(context))
                 .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new DrainCommand(context))

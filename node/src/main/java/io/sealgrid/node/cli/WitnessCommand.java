@@ -41,7 +41,7 @@ final class WitnessCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Sector sector = job.read(file);
+        Sector sector = job.read(file, context);
         int partitions = sector.partitions().size();
         if (partition < 0 || partition >= partitions) {
             throw new InvalidInputException(

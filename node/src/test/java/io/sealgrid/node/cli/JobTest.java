@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,10 +24,14 @@ class JobTest {
         files.addAll(List.of(late, Path.of("/dev/null")));
         List<Path> read = new ArrayList<>();
 
-        List<Job> jobs = Job.readAll(files, file -> {
-            read.add(file);
-            return sector;
-        });
+        List<Job> jobs = Job.readAll(
+                files,
+                file -> {
+                    read.add(file);
+                    return sector;
+                },
+                _ -> true,
+                Assertions::fail);
         assertThat(read).isEqualTo(files);
         read.clear();
 

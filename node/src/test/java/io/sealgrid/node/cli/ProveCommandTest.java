@@ -80,8 +80,117 @@ class ProveCommandTest {
         assertThat(run.err()).contains("sealed-2KiB.json: the deadline of 1.0 s has passed");
     }
 
+    @Test
+    void outGoesOnPastBadFilesAndASecondRunSkipsWhatIsDone(@TempDir Path jobs) throws IOException {
+        DEVICE.onPartition(Partition::solveAndProve);
+        Files.writeString(jobs.resolve("a-cut.json"), "{\"SectorNum\":");
+        Files.writeString(jobs.resolve(".unfinished"), "");
+        Files.createDirectory(jobs.resolve("subfolder"));
+        DamagedJob.write(jobs);
+        ReferenceFiles.writeJob("porep-8MiB", jobs);
+        Path good = ReferenceFiles.writeJob("sealed-2KiB", jobs);
+        Path proof = jobs.resolve("sealed-2KiB.json.proof");
+
+        Run first = prove(jobs, "--out", jobs);
+        String written = Files.readString(proof);
+        Run second = prove(jobs, "--out", jobs);
+
+        assertThat(first.out()).isEqualTo("proved " + proof + "\n");
+        assertThat(first.err())
+                .contains(
+                        "a-cut.json: the job is cut short",
+                        "damaged.json: partition 0",
+                        "for porep-8MiB: it is missing")
+                .endsWith("1 proved, 0 skipped, 3 failed\n");
+        assertThat(first.status()).isEqualTo(2);
+        assertThat(Run.of("verify", good, proof, "--params", folder, "--test-params")
+                        .out())
+                .isEqualTo("valid\n");
+        assertThat(second.out()).isEqualTo("skipped " + proof + "\n");
+        assertThat(second.err()).endsWith("0 proved, 1 skipped, 3 failed\n");
+        assertThat(proof).hasContent(written);
+    }
+
+    @Test
+    void aFileThatDoesNotProveItsJobIsSetAside(@TempDir Path out) throws IOException {
+        DEVICE.onPartition(Partition::prove);
+        String another = ReferenceFiles.jobAnswers("sealed-2KiB-v1").getFirst().proof();
+        Path proof = Files.writeString(out.resolve("sealed-2KiB.json.proof"), another);
+
+        Run run = prove(ReferenceFiles.writeJob("sealed-2KiB", folder), "--out", out);
+
+        assertThat(run.out()).isEqualTo("proved " + proof + "\n");
+        assertThat(run.status()).isZero();
+        assertThat(out.resolve("sealed-2KiB.json.proof.old")).hasContent(another);
+        assertThat(out.toFile().list()).hasSize(2);
+    }
+
+    @Test
+    void workThatIsAllDoneNeedsNoNodeAndNoProvingKey(@TempDir Path out) throws IOException {
+        Path job = ReferenceFiles.writeJob("sealed-2KiB", folder);
+        Files.writeString(
+                out.resolve("sealed-2KiB.json.proof"),
+                ReferenceFiles.jobAnswers("sealed-2KiB").getFirst().proof());
+
+        assertThat(Run.of("prove", job, "--out", out, "--params", folder, "--test-params")
+                        .status())
+                .isZero();
+        assertThat(Run.of("prove", job, "--out", out, "--params", folder, "--test-params", "--fresh")
+                        .err())
+                .contains(".params for porep-2KiB: it is missing");
+    }
+
+    @Test
+    void twoJobsOfOneNameNeverShareAFile(@TempDir Path other, @TempDir Path out) throws IOException {
+        DEVICE.onPartition(Partition::prove);
+        Path namesake = Files.write(other.resolve("sealed-2KiB.json"), ReferenceFiles.job("sealed-2KiB-v1"));
+
+        Run run = prove(ReferenceFiles.writeJob("sealed-2KiB", folder), namesake, "--out", out);
+
+        assertThat(run.err())
+                .contains(namesake + ": an earlier job's proof also goes to", "1 proved, 0 skipped, 1 failed");
+    }
+
+    @Test
+    void aFolderWithoutOutNamesEachLine(@TempDir Path jobs) throws IOException {
+        DEVICE.onPartition(Partition::prove);
+        assertThat(prove(jobs).err()).contains("has no job files");
+        Files.writeString(jobs.resolve("notes.txt"), "notes");
+        Path job = ReferenceFiles.writeJob("sealed-2KiB", jobs);
+
+        Run run = prove(jobs);
+
+        assertThat(run.out()).matches("[0-9a-f]{384}  \\Q" + job + "\\E\n");
+        assertThat(run.status()).isEqualTo(2);
+    }
+
+    @Test
+    void standardInputIsAJobThatItsSectorNames(@TempDir Path out) {
+        DEVICE.onPartition(Partition::prove);
+        byte[] job = ReferenceFiles.bytes("jobs/sealed-2KiB.json.xz");
+
+        assertThat(proveReading(job, "-").out()).matches("[0-9a-f]{384}\n");
+        assertThat(proveReading(job, "-", "--out", out).out())
+                .isEqualTo("proved " + out.resolve("f01000-1.proof") + "\n");
+        assertThat(proveReading(job, "-", "-").err()).contains("only once");
+    }
+
+    @Test
+    void anOutThatIsNoFolderIsRefusedBeforeAnyWork() {
+        Path job = ReferenceFiles.writeJob("sealed-2KiB", folder);
+
+        Run run = prove(job, "--out", job);
+
+        assertThat(run.err()).startsWith("sealgrid: cannot create the folder");
+        assertThat(run.status()).isEqualTo(2);
+    }
+
     private static Run prove(Object... jobs) {
+        return proveReading(new byte[0], jobs);
+    }
+
+    private static Run proveReading(byte[] input, Object... jobs) {
         Stream<Object> command = Stream.of("prove", "--params", folder, "--test-params", "--cluster", FARM.address());
-        return Run.of(Stream.concat(command, Stream.of(jobs)).toArray());
+        return Run.reading(input, Stream.concat(command, Stream.of(jobs)).toArray());
     }
 }

@@ -87,6 +87,7 @@ class StatusCommandTest {
     void watchShowsANodeThatLoadsAndOutlivesItsRestart() throws Exception {
         StringWriter out = new StringWriter();
         Context context = new Context(
+                System.in,
                 new PrintWriter(out),
                 new PrintWriter(new StringWriter()),
                 false,

@@ -1,0 +1,86 @@
+package io.sealgrid.proofs.porep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.input.SectorReader;
+import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.r1cs.UnsatisfiedException;
+import io.sealgrid.proofs.r1cs.Witness;
+import io.sealgrid.proofs.r1cs.WitnessSolver;
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.io.ByteArrayInputStream;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SealHashesTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"sealed-2KiB-v1", "sealed-2KiB-ni", "sealed-8MiB", "porep-512MiB", "porep-64GiB"})
+    void soundJobsHold(String job) {
+        assertThat(SealHashes.firstDamagedPartition(read(job))).isEmpty();
+    }
+
+    @Test
+    void aChangeToAnyValueIsJudgedAsTheSolverJudgesIt() {
+        Sector sector = read("sealed-2KiB");
+        Assignment good = sector.partitions().getFirst();
+        Circuit circuit = sector.circuit().compile();
+        Witness witness = Witness.allocate(circuit, Arena.ofAuto());
+        // The second challenge is the same code again, so a sample of it will do.
+        IntStream advice = IntStream.range(0, good.advice().size())
+                .filter(i -> i < good.advice().size() / 2 + 2 || i % 16 == 0);
+
+        Stream<Assignment> changed = Stream.concat(
+                IntStream.range(0, good.inputs().size())
+                        .mapToObj(i -> new Assignment(plusOne(good.inputs(), i), good.advice())),
+                advice.mapToObj(i -> new Assignment(good.inputs(), plusOne(good.advice(), i))));
+
+        assertThat(changed).allSatisfy(assignment -> {
+            assertThat(SealHashes.firstDamagedPartition(new Sector(sector.statement(), List.of(assignment))))
+                    .hasValue(0);
+            assertThat(solves(circuit, assignment, witness)).isFalse();
+        });
+    }
+
+    @Test
+    void theFirstOfSeveralDamagedPartitionsIsNamed() {
+        Sector sector = read("sealed-2KiB-ni");
+        List<Assignment> partitions = new ArrayList<>(sector.partitions());
+        for (int k : new int[] {5, 7, 12}) {
+            Assignment good = partitions.get(k);
+            partitions.set(
+                    k,
+                    new Assignment(
+                            good.inputs(), plusOne(good.advice(), good.advice().size() - 1)));
+        }
+
+        assertThat(SealHashes.firstDamagedPartition(new Sector(sector.statement(), partitions)))
+                .hasValue(5);
+    }
+
+    private static boolean solves(Circuit circuit, Assignment assignment, Witness witness) {
+        try {
+            WitnessSolver.solve(circuit, assignment, witness, Runnable::run);
+            return true;
+        } catch (UnsatisfiedException _) {
+            return false;
+        }
+    }
+
+    private static List<Fr> plusOne(List<Fr> values, int index) {
+        List<Fr> changed = new ArrayList<>(values);
+        changed.set(index, values.get(index).plus(Fr.ONE));
+        return changed;
+    }
+
+    private static Sector read(String job) {
+        return SectorReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)));
+    }
+}
