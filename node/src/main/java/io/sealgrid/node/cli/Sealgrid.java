@@ -57,7 +57,7 @@ final class Sealgrid {
             name = "params",
             description = "Work with parameter files.",
             synopsisSubcommandLabel = "COMMAND",
-            footer = {"", "Example: sealgrid params generate porep-2KiB --params DIR --insecure-label test"})
+            footer = {"", "Example: sealgrid params fetch porep-32GiB --params /var/tmp/filecoin-proof-parameters"})
     static final class Params {}
 
     static int execute(Context context, String... args) {
@@ -82,7 +82,11 @@ final class Sealgrid {
                 .addSubcommand(new DrainCommand(context))
                 .addSubcommand(new DeviceCommand(context))
                 .addSubcommand(new CertsCommand(context))
-                .addSubcommand(new CommandLine(new Params()).addSubcommand(new GenerateCommand(context)))
+                .addSubcommand(new CommandLine(new Params())
+                        .addSubcommand(new ParamsFetchCommand(context))
+                        .addSubcommand(new ParamsCheckCommand(context))
+                        .addSubcommand(new ParamsListCommand(context))
+                        .addSubcommand(new GenerateCommand(context)))
                 .addSubcommand(new CircuitCommand(context))
                 .addSubcommand(new WitnessCommand(context))
                 .addSubcommand(new SelfTestCommand(context))

@@ -38,6 +38,10 @@ final class Digests {
                 .resolve("sealgrid/digests"));
     }
 
+    Path records() {
+        return records;
+    }
+
     static String of(byte[] content) {
         Blake2bDigest hash = new Blake2bDigest();
         hash.update(content, 0, content.length);
@@ -46,9 +50,8 @@ final class Digests {
 
     /** The digest of a file that has this stamp. {@code beginHashing} is called only if no record serves. */
     String of(Path file, FileStamp stamp, Supplier<LongConsumer> beginHashing) throws IOException {
-        Path record = records.resolve(
-                Hashing.sha256().hashString(file.toRealPath().toString(), UTF_8).toString());
-        String heading = VERSION_LINE + stamp.toText() + "blake2b ";
+        Path record = recordOf(file);
+        String heading = heading(stamp);
         Optional<String> known = recall(record, heading);
         if (known.isPresent()) {
             return known.get();
@@ -56,11 +59,27 @@ final class Digests {
         stamp.settle();
         String digest = hash(file, beginHashing.get());
         stamp.requireUnchanged(file);
-        remember(record, heading + digest + "\n");
+        store(record, heading + digest + "\n");
         return digest;
     }
 
-    private static String hash(Path file, LongConsumer bytesDone) throws IOException {
+    /** For a file that was hashed under another name. Renaming gives it a new stamp. */
+    void remember(Path file, String digest) throws IOException {
+        FileStamp stamp = FileStamp.of(file);
+        stamp.settle();
+        store(recordOf(file), heading(stamp) + digest + "\n");
+    }
+
+    private Path recordOf(Path file) throws IOException {
+        return records.resolve(
+                Hashing.sha256().hashString(file.toRealPath().toString(), UTF_8).toString());
+    }
+
+    private static String heading(FileStamp stamp) {
+        return VERSION_LINE + stamp.toText() + "blake2b ";
+    }
+
+    static String hash(Path file, LongConsumer bytesDone) throws IOException {
         Blake2bDigest hash = new Blake2bDigest();
         byte[] buffer = new byte[BUFFER_BYTES];
         try (InputStream in = Files.newInputStream(file)) {
@@ -92,7 +111,7 @@ final class Digests {
         }
     }
 
-    private void remember(Path record, String text) {
+    private void store(Path record, String text) {
         try {
             Files.createDirectories(records);
             try (PendingFile pending = new PendingFile(record)) {

@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 /** The two files of one circuit in a folder. Runs the checks, cheapest first, and puts the file's name to any error. */
 record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean allowTestParams) {
     /** The largest official key, that of Window PoSt, has 2.4 MiB. */
-    private static final long MAX_VK_BYTES = 16 << 20;
+    static final long MAX_VK_BYTES = 16 << 20;
 
     private interface FileWork<T> {
         T run() throws IOException;
@@ -63,16 +63,19 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
         withParams(compile, (reader, _, _) -> reader);
     }
 
+    void checkWithDigest(Supplier<Circuit> compile, Digests digests, Progress progress) {
+        withParams(compile, (reader, _, stamp) -> {
+            checkDigest(digests, stamp, progress);
+            return reader;
+        });
+    }
+
     ProvingKey load(
             Supplier<Circuit> compile, HostMemory memory, Digests digests, Placement placement, Progress progress) {
         return withParams(compile, (reader, circuit, stamp) -> {
             long bytes = SrsLayout.of(circuit).bytes();
             memory.require(bytes, "the SRS of " + circuitName);
-            if (!allowTestParams) {
-                String stage = "checking the digest of " + circuitName;
-                requireOfficial(
-                        digests.of(params(), stamp, () -> progress.begin(stage, stamp.size())), official.params());
-            }
+            checkDigest(digests, stamp, progress);
             Srs srs = reader.load(placement, Workers.all(), progress.begin("loading " + circuitName, bytes));
             try {
                 stamp.requireUnchanged(params());
@@ -131,6 +134,13 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
         });
     }
 
+    private void checkDigest(Digests digests, FileStamp stamp, Progress progress) throws IOException {
+        if (!allowTestParams) {
+            String stage = "checking the digest of " + circuitName;
+            requireOfficial(digests.of(params(), stamp, () -> progress.begin(stage, stamp.size())), official.params());
+        }
+    }
+
     private static long sizeOf(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
@@ -142,7 +152,7 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
     private static void requireOfficial(String digest, OfficialFiles.Entry entry) {
         if (!digest.equals(entry.digest())) {
             throw new InvalidInputException(
-                    "its digest is %s, not the official %s; fetch it again (CID %s), or allow test parameters (--test-params)"
+                    "its digest is %s, not the official %s; fetch it again (sealgrid params fetch; CID %s), or allow test parameters (--test-params)"
                             .formatted(digest, entry.digest(), entry.cid()));
         }
     }

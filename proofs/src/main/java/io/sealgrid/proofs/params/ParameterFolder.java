@@ -34,6 +34,11 @@ public final class ParameterFolder {
         return ParamsFormat.of(circuit).fileBytes();
     }
 
+    /** Where this user's processes remember the digests of files. */
+    public static Path digestFolder() {
+        return Digests.inUserCache().records();
+    }
+
     public Path paramsFile(CircuitId circuit) {
         return files(circuit).params();
     }
@@ -50,6 +55,11 @@ public final class ParameterFolder {
     /** Makes the checks of {@link #provingKey} that take no time: all but the digest and the points of the SRS. */
     public void requireProvingKey(CircuitId circuit) {
         files(circuit).checkQuickly(circuit::compile);
+    }
+
+    /** Those checks and the digest, which takes minutes for a full-size file unless it is remembered. */
+    public void checkProvingKey(CircuitId circuit, Progress progress) {
+        files(circuit).checkWithDigest(circuit::compile, Digests.inUserCache(), progress);
     }
 
     public VerifyingKey verifyingKey(CircuitId circuit) {

@@ -68,6 +68,8 @@ class KeyFilesTest {
 
         changeByte(ParamsFormat.of(CIRCUIT).fileBytes() - 1);
         assertRefused(official, CIRCUIT, "its digest is " + digest(official.params()) + ", not the official");
+        assertThatThrownBy(() -> official.checkWithDigest(() -> CIRCUIT, new Digests(host), Progress.NONE))
+                .hasMessageContaining("not the official");
     }
 
     @ParameterizedTest
