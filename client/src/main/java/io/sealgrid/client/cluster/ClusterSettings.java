@@ -57,6 +57,11 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
         throw new InvalidInputException("'%s' is not HOST:PORT with a port above 1023".formatted(text));
     }
 
+    /** Refuses an XML file that no member could start with. It starts nothing. */
+    public void check() {
+        discovery(load());
+    }
+
     ClusterSettings withPeers(List<HostAndPort> others) {
         return new ClusterSettings(xml, others, security);
     }

@@ -124,7 +124,7 @@ final class NodeCommand implements Callable<Integer> {
         return status;
     }
 
-    private ClusterSettings settings() {
+    ClusterSettings settings() {
         if (insecure && cluster.tls != null) {
             throw new InvalidInputException("--insecure does not go with --tls");
         }

@@ -78,6 +78,7 @@ final class Sealgrid {
                 .addSubcommand(new VerifyCommand(context))
                 .addSubcommand(new CheckCommand(context))
                 .addSubcommand(new NodeCommand(context))
+                .addSubcommand(new DoctorCommand(context))
                 .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new DrainCommand(context))
                 .addSubcommand(new DeviceCommand(context))
