@@ -69,7 +69,7 @@ final class PoseidonConstants {
         return keys[round + 1][element];
     }
 
-    private static Fr[] times(Fr[][] matrix, Fr[] vector) {
+    static Fr[] times(Fr[][] matrix, Fr[] vector) {
         return Arrays.stream(matrix)
                 .map(row -> IntStream.range(0, row.length)
                         .mapToObj(j -> row[j].times(vector[j]))
@@ -78,7 +78,7 @@ final class PoseidonConstants {
     }
 
     /** Gauss-Jordan elimination in place. Every minor of a Cauchy matrix is invertible, so no pivot is zero. */
-    private static Fr[][] inverse(Fr[][] matrix) {
+    static Fr[][] inverse(Fr[][] matrix) {
         Fr[][] rows = Arrays.stream(matrix).map(Fr[]::clone).toArray(Fr[][]::new);
         for (int p = 0; p < rows.length; p++) {
             Fr[] pivotRow = rows[p];

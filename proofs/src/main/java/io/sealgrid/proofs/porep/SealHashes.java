@@ -34,7 +34,7 @@ public final class SealHashes {
     private final Map<Integer, PlainPoseidon> byArity = new ConcurrentHashMap<>();
     private final Map<List<Fr>, Fr> kept = new ConcurrentHashMap<>();
 
-    private SealHashes(SectorSize size) {
+    SealHashes(SectorSize size) {
         this.size = size;
     }
 
@@ -44,8 +44,12 @@ public final class SealHashes {
         List<Assignment> partitions = sector.partitions();
         return IntStream.range(0, partitions.size())
                 .parallel()
-                .filter(k -> !hashes.new Partition(partitions.get(k)).holds())
+                .filter(k -> !hashes.hold(partitions.get(k)))
                 .findFirst();
+    }
+
+    boolean hold(Assignment partition) {
+        return new Partition(partition).holds();
     }
 
     private Fr poseidon(List<Fr> preimage) {

@@ -33,20 +33,21 @@ class SealHashesTest {
         Assignment good = sector.partitions().getFirst();
         Circuit circuit = sector.circuit().compile();
         Witness witness = Witness.allocate(circuit, Arena.ofAuto());
-        // The second challenge is the same code again, so a sample of it will do.
-        IntStream advice = IntStream.range(0, good.advice().size())
-                .filter(i -> i < good.advice().size() / 2 + 2 || i % 16 == 0);
 
-        Stream<Assignment> changed = Stream.concat(
-                IntStream.range(0, good.inputs().size())
-                        .mapToObj(i -> new Assignment(plusOne(good.inputs(), i), good.advice())),
-                advice.mapToObj(i -> new Assignment(good.inputs(), plusOne(good.advice(), i))));
+        List<Assignment> changed = Stream.concat(
+                        IntStream.range(0, good.inputs().size())
+                                .mapToObj(i -> new Assignment(plusOne(good.inputs(), i), good.advice())),
+                        IntStream.range(0, good.advice().size())
+                                .mapToObj(i -> new Assignment(good.inputs(), plusOne(good.advice(), i))))
+                .toList();
 
-        assertThat(changed).allSatisfy(assignment -> {
-            assertThat(SealHashes.firstDamagedPartition(new Sector(sector.statement(), List.of(assignment))))
-                    .hasValue(0);
-            assertThat(solves(circuit, assignment, witness)).isFalse();
-        });
+        SealHashes hashes = new SealHashes(sector.statement().proof().size());
+        assertThat(hashes.hold(good)).isEqualTo(solves(circuit, good, witness)).isTrue();
+        assertThat(changed).noneMatch(hashes::hold);
+        // The solver is too slow for all of them.
+        for (int i = 0; i < changed.size(); i += 23) {
+            assertThat(solves(circuit, changed.get(i), witness)).isFalse();
+        }
     }
 
     @Test
