@@ -14,8 +14,9 @@ import org.apache.ignite.resources.JobContextResource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands one request to the node's service. Ignite calls {@link #execute} twice: the first call starts the work and
- * suspends the job, so that it holds no thread while it waits, and the second returns the encoded reply.
+ * Hands one request to the node's service. Unless the reply is there at once, Ignite calls {@link #execute} twice: the
+ * first call starts the work and suspends the job, so that it holds no thread while it waits, and the second returns the
+ * encoded reply.
  */
 final class CallJob implements ComputeJob {
     private static final long serialVersionUID = 1L;
@@ -43,6 +44,9 @@ final class CallJob implements ComputeJob {
         }
         CompletableFuture<Reply> started = start();
         work = started;
+        if (started.isDone()) {
+            return execute();
+        }
         if (cancelled) {
             started.cancel(false);
         }

@@ -10,6 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.cluster.ClusterNode;
 import org.apache.ignite.compute.ComputeJob;
@@ -26,6 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class CallTask implements ComputeTask<byte[], byte[]> {
     private static final long serialVersionUID = 1L;
 
+    /** Not virtual threads: those are busy encoding and verifying, and a starved poll would look like a dead node. */
+    private static final Executor COURIERS = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Thread.ofPlatform().daemon().name("sealgrid-call-", 0).factory());
+
     private CallTask() {}
 
     /**
@@ -35,20 +48,29 @@ public final class CallTask implements ComputeTask<byte[], byte[]> {
     public static CompletableFuture<Reply> send(Ignite ignite, UUID node, Call call) {
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         // Both sending and cancelling wait for a connection, which a dead node does not give.
-        Thread.startVirtualThread(() -> {
+        COURIERS.execute(() -> {
             try {
                 ComputeTaskFuture<byte[]> task =
                         ignite.compute(ignite.cluster().forNodeId(node)).executeAsync(new CallTask(), call.encode());
-                task.listen(_ -> Thread.startVirtualThread(() -> reply.complete(outcome(task))));
-                reply.handle((_, _) -> task).join();
-                if (!task.isDone()) {
-                    task.cancel();
-                }
+                task.listen(_ -> COURIERS.execute(() -> reply.complete(outcome(task))));
+                var _ = reply.whenComplete((_, _) -> {
+                    if (!task.isDone()) {
+                        COURIERS.execute(() -> cancel(task));
+                    }
+                });
             } catch (RuntimeException failure) {
                 reply.complete(lost(failure));
             }
         });
         return reply;
+    }
+
+    private static void cancel(ComputeTaskFuture<byte[]> task) {
+        try {
+            task.cancel();
+        } catch (RuntimeException _) {
+            // This member has stopped, which cancels all its tasks.
+        }
     }
 
     private static Reply outcome(ComputeTaskFuture<byte[]> task) {

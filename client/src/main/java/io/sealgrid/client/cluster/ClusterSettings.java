@@ -100,6 +100,8 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
                 .setClientReconnectDisabled(true);
         if (config.getCommunicationSpi() instanceof TcpCommunicationSpi communication) {
             communication.setLocalPort(NO_PORT);
+            // Else a node that has lost its connection dials port 0 for half a minute, and holds back all replies.
+            communication.setForceClientToServerConnections(true);
         }
         // Ignite binds outgoing sockets to localHost too, and one on loopback reaches no other host.
         if (addresses(config).stream()

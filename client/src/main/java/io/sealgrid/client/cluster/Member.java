@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteException;
+import org.apache.ignite.IgniteState;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.configuration.IgniteConfiguration;
 import org.slf4j.Logger;
@@ -79,7 +80,10 @@ public final class Member implements AutoCloseable {
         try {
             Ignite ignite = Ignition.start(config.setIgniteInstanceName(name).setWorkDirectory(work.toString()));
             return new Member(ignite, () -> {
-                Ignition.stop(name, true);
+                // Ignite would print a warning to standard output for an instance that has stopped by itself.
+                if (Ignition.state(name) == IgniteState.STARTED) {
+                    Ignition.stop(name, true);
+                }
                 delete(work);
             });
         } catch (RuntimeException failure) {

@@ -64,6 +64,7 @@ class EndToEndTest {
                 start(addresses.get(1), addresses.get(3), cluster, ca.issue("b"))));
         for (RealNode node : nodes) {
             node.awaitReady();
+            assertThat(node.log()).content().doesNotContain("ERROR", "WARN");
             assertThat(ListeningPorts.of(node.process().toHandle()))
                     .satisfiesExactlyInAnyOrder(
                             discovery -> assertThat(discovery).isEqualTo("tcp " + node.address()),
@@ -100,9 +101,12 @@ class EndToEndTest {
         assertThat(Http.get(survivor.http(), "/metrics").body())
                 .contains("{device=\"cpu\",outcome=\"proved\"} 1.0", "sealgrid_certificate_expiry_timestamp_seconds");
 
+        // Ignite has logged the death of its peer by now.
+        int beforeStop = Files.readString(survivor.log()).length();
         survivor.process().destroy();
         assertThat(survivor.process().waitFor()).isZero();
         assertThat(survivor.log()).content().contains("proved partition 0 of f01000/1 (porep-2KiB) on cpu", "stopped");
+        assertThat(Files.readString(survivor.log()).substring(beforeStop)).doesNotContain("ERROR", "WARN");
         assertThat(survivor.out()).isEmptyFile();
         assertThat(survivor.home()).isEmptyDirectory();
     }

@@ -8,9 +8,14 @@ import io.sealgrid.client.FarmException;
 import io.sealgrid.client.PartitionReport;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
+import io.sealgrid.client.cluster.CallTask;
 import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.client.cluster.ClusterSettings;
+import io.sealgrid.client.cluster.Member;
 import io.sealgrid.client.cluster.Membership;
+import io.sealgrid.client.messages.Call;
+import io.sealgrid.client.messages.Reply;
+import io.sealgrid.client.messages.Request;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.ListeningPorts;
 import io.sealgrid.node.testing.TestFarm;
@@ -26,10 +31,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.ignite.Ignite;
 import org.apache.ignite.Ignition;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -90,6 +97,24 @@ class NodeTest {
 
             try (ProofClient _ = farm.connect(params)) {
                 assertThat(ListeningPorts.of(ProcessHandle.current())).isEqualTo(before);
+            }
+        }
+    }
+
+    @Test
+    void aNodeReachesAClientToWhichItHasNoConnection() {
+        try (TestFarm farm = new TestFarm()) {
+            farm.addNode(device);
+            Ignite second = Ignition.ignite(
+                    farm.addNode(new ForgingDevice("GPU-other", 1)).instanceName());
+            ClusterSettings settings =
+                    new ClusterSettings(Optional.empty(), List.of(HostAndPort.fromString(farm.address())));
+            try (Member client = Member.client(settings)) {
+                UUID id = client.ignite().cluster().localNode().id();
+
+                assertThat(CallTask.send(second, id, new Call(id, 1, new Request.Describe()))
+                                .join())
+                        .isEqualTo(Reply.unavailable("is not ready yet"));
             }
         }
     }
