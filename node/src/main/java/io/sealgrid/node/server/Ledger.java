@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.cache.expiry.ModifiedExpiryPolicy;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Ledger {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final Duration FOLLOW_PERIOD = Duration.ofMillis(50);
 
     /** Ends a claim whose removal was lost. A proof that takes longer may be made twice. */
@@ -44,6 +45,7 @@ final class Ledger {
     final class Entry {
         private final String content;
         private final byte[] claim = new byte[3 * Long.BYTES];
+        private CompletableFuture<Boolean> claiming = CompletableFuture.completedFuture(false);
 
         private Entry(String content) {
             this.content = content;
@@ -51,30 +53,18 @@ final class Ledger {
 
         /** Whether the caller is to prove the content. If so, it ends with {@link #store} or {@link #abandon}. */
         boolean claim() {
-            return attempt(true, ignite -> {
-                        UUID node = ignite.cluster().localNode().id();
-                        ByteBuffer.wrap(claim)
-                                .putLong(node.getMostSignificantBits())
-                                .putLong(node.getLeastSignificantBits())
-                                .putLong(ThreadLocalRandom.current().nextLong());
-                        IgniteCache<String, byte[]> cache =
-                                ProofCache.of(ignite).withExpiryPolicy(CLAIM_LIFE);
-                        byte[] found = cache.getAndPutIfAbsent(content, claim);
-                        return found == null
-                                || (!isProof(found) && !isLive(ignite, found) && cache.replace(content, found, claim));
-                    })
-                    .join();
+            claiming = start(this::claimOn);
+            return await(claiming, true);
         }
 
         /** Waits for another's proof. It is empty if that work ended without one. */
         Optional<byte[]> follow(BooleanSupplier wanted) {
             while (wanted.getAsBoolean()) {
-                Optional<byte[]> found = attempt(
-                                Optional.<byte[]>empty(),
-                                ignite -> Optional.ofNullable(
-                                                ProofCache.of(ignite).get(content))
-                                        .filter(value -> isProof(value) || isLive(ignite, value)))
-                        .join();
+                Optional<byte[]> found = await(
+                        start(ignite -> Optional.ofNullable(
+                                        ProofCache.of(ignite).get(content))
+                                .filter(value -> isProof(value) || isLive(ignite, value))),
+                        Optional.empty());
                 if (found.isEmpty() || isProof(found.get())) {
                     return found;
                 }
@@ -85,15 +75,33 @@ final class Ledger {
 
         /** Does not wait. */
         void store(byte[] verifiedProof) {
-            var _ = attempt(false, ignite -> {
-                ProofCache.of(ignite).put(content, verifiedProof);
-                return true;
-            });
+            afterClaim(cache -> cache.put(content, verifiedProof));
         }
 
         /** Does not wait. */
         void abandon() {
-            var _ = attempt(false, ignite -> ProofCache.of(ignite).remove(content, claim));
+            afterClaim(cache -> cache.remove(content, claim));
+        }
+
+        /** A slow claim that landed after its own end would make others wait for nothing. */
+        private void afterClaim(Consumer<IgniteCache<String, byte[]>> operation) {
+            var _ = claiming.whenComplete((_, _) -> {
+                var _ = start(ignite -> {
+                    operation.accept(ProofCache.of(ignite));
+                    return true;
+                });
+            });
+        }
+
+        private boolean claimOn(Ignite ignite) {
+            UUID node = ignite.cluster().localNode().id();
+            ByteBuffer.wrap(claim)
+                    .putLong(node.getMostSignificantBits())
+                    .putLong(node.getLeastSignificantBits())
+                    .putLong(ThreadLocalRandom.current().nextLong());
+            IgniteCache<String, byte[]> cache = ProofCache.of(ignite).withExpiryPolicy(CLAIM_LIFE);
+            byte[] found = cache.getAndPutIfAbsent(content, claim);
+            return found == null || (!isProof(found) && !isLive(ignite, found) && cache.replace(content, found, claim));
         }
     }
 
@@ -101,13 +109,19 @@ final class Ledger {
         return new Entry(content);
     }
 
-    private <T> CompletableFuture<T> attempt(T otherwise, Function<Ignite, T> operation) {
-        return CompletableFuture.supplyAsync(() -> operation.apply(member.get()), Thread::startVirtualThread)
+    private <T> CompletableFuture<T> start(Function<Ignite, T> operation) {
+        return CompletableFuture.supplyAsync(() -> operation.apply(member.get()), Thread::startVirtualThread);
+    }
+
+    private static <T> T await(CompletableFuture<T> operation, T otherwise) {
+        return operation
+                .copy()
                 .orTimeout(PATIENCE.toMillis(), MILLISECONDS)
                 .exceptionally(failure -> {
                     LOG.debug("the cache of proofs is out of reach", failure);
                     return otherwise;
-                });
+                })
+                .join();
     }
 
     private static boolean isProof(byte[] value) {
