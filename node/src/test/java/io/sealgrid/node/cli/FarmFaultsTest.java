@@ -16,6 +16,7 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.porep.Sector;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -52,11 +53,7 @@ class FarmFaultsTest {
         victim = new NodeProcess(folder, peers.getFirst(), peers, Duration.ofMillis(20), DEVICE_TIMEOUT);
         other = new NodeProcess(folder, peers.getLast(), peers, Duration.ofMillis(20), DEVICE_TIMEOUT);
         startMissingNodes();
-        client = ProofClient.builder(folder)
-                .testParams(true)
-                .config(NodeProcess.quickConfig(folder))
-                .cluster(victim.address.toString(), other.address.toString())
-                .connect();
+        client = connect(NodeProcess.quickConfig(folder));
     }
 
     @AfterAll
@@ -100,6 +97,58 @@ class FarmFaultsTest {
 
         awaitBothAtWork();
         assertThat(victim.news()).doesNotContain("quarantined");
+    }
+
+    @Test
+    void aSectorIsProvedOnceAndItsNamesakeAfresh() {
+        Sector sector = unique(SECTOR);
+        CompletableFuture<SectorProof> first = client.submit(sector);
+        CompletableFuture<SectorProof> again = client.submit(sector);
+
+        assertThat(again.join().hex()).isEqualTo(first.join().hex());
+        assertThat(client.submit(unique(SECTOR)).join().partitions()).noneMatch(PartitionReport::reused);
+    }
+
+    @Test
+    void aClientThatRestartsGetsThePartitionsAlreadyProved() throws IOException {
+        Sector sector = unique(SECTOR);
+        String first;
+        try (ProofClient earlier = connect(NodeProcess.quickConfig(folder))) {
+            first = earlier.submit(sector).join().hex();
+        }
+
+        SectorProof again = client.submit(sector).join();
+
+        assertThat(again.partitions()).allMatch(PartitionReport::reused);
+        assertThat(again.hex()).isEqualTo(first);
+    }
+
+    @Test
+    void aClientOfAnotherVersionIsToldSo() throws IOException {
+        String attribute =
+                "<property name='userAttributes'><map><entry key='sealgrid.messages' value='99'/></map></property>";
+        Path future = Files.writeString(
+                folder.resolve("future.xml"),
+                Files.readString(NodeProcess.quickConfig(folder))
+                        .replaceFirst("(?=<property name=.localHost)", attribute));
+
+        assertThatThrownBy(() -> connect(future)).hasMessageContaining("speaks version 99 of sealgrid's messages");
+    }
+
+    @Test
+    void aDeadlineAndACancellationFreeTheFarm() throws Exception {
+        other.inject(Fault.HOLD);
+        CompletableFuture<SectorProof> cancelled = submitHeld(SubmitOptions.defaults());
+        CompletableFuture<SectorProof> late =
+                client.submit(unique(SECTOR), SubmitOptions.defaults().withTimeout(Duration.ofMillis(300)));
+
+        assertThatThrownBy(late::join).hasMessageEndingWith("the deadline of 0.3 s has passed");
+        cancelled.cancel(false);
+
+        // Draining waits for every permit, and the device still holds its partition.
+        assertThat(order("drain", name(victim)).out()).endsWith("is drained\n");
+        assertThat(victim.news()).doesNotContain("quarantined");
+        assertThat(order("device", "resume", name(victim)).status()).isZero();
     }
 
     @Test
@@ -201,6 +250,14 @@ class FarmFaultsTest {
         CompletableFuture<SectorProof> pending = client.submit(unique(SECTOR), options);
         victim.awaitLog("holding a partition");
         return pending;
+    }
+
+    private static ProofClient connect(Path config) {
+        return ProofClient.builder(folder)
+                .testParams(true)
+                .config(config)
+                .cluster(victim.address.toString(), other.address.toString())
+                .connect();
     }
 
     private static Run order(Object... command) {

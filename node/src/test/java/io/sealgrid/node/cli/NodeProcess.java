@@ -34,13 +34,13 @@ final class NodeProcess implements AutoCloseable {
                 "-Xmx384m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                "-DdeviceTimeout=" + deviceTimeout.toSeconds(),
                 SimulatedNode.class.getName(),
                 folder.toString(),
                 quickConfig(parent).toString(),
                 address.toString(),
                 peers.stream().map(HostAndPort::toString).collect(joining(",")),
-                Long.toString(partitionTime.toMillis()));
+                partitionTime.toString(),
+                deviceTimeout.toString());
     }
 
     /** The command for a JVM like this one, with temporary files of its own. */
@@ -63,6 +63,12 @@ final class NodeProcess implements AutoCloseable {
             Files.writeString(quick, shipped.replace("Timeout\" value=\"10000\"", "Timeout\" value=\"3000\""));
         }
         return quick;
+    }
+
+    /** Runs it through another command, which must end by executing its arguments. */
+    NodeProcess under(List<String> prefix) {
+        command.addAll(0, prefix);
+        return this;
     }
 
     void start() throws IOException {

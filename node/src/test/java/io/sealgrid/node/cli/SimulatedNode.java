@@ -5,6 +5,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Membership;
+import io.sealgrid.client.security.Security;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.server.Node;
@@ -24,8 +25,8 @@ import java.util.Optional;
 import org.slf4j.event.Level;
 
 /**
- * A node process with one simulated device. Its arguments are its folder, the XML, its address, its peers and the
- * milliseconds of a partition. A file in the folder with the name of a {@link Fault} brings that fault about.
+ * A node process with one simulated device. Its arguments are its folder, the XML, its address, its peers, the
+ * time of a partition and the device timeout. A file in the folder with the name of a {@link Fault} brings that fault about.
  */
 public final class SimulatedNode {
     /** Each strikes one partition, but {@code HOLD} lasts until its file is deleted. */
@@ -37,8 +38,6 @@ public final class SimulatedNode {
         BAD_INPUT,
         HOLD
     }
-
-    private static final Duration DEVICE_TIMEOUT = Duration.ofSeconds(30);
 
     private final Path folder;
     private volatile boolean hung;
@@ -53,9 +52,9 @@ public final class SimulatedNode {
                 .splitToStream(args[3])
                 .map(HostAndPort::fromString)
                 .toList();
-        ClusterSettings settings = new ClusterSettings(Optional.of(Path.of(args[1])), peers);
+        ClusterSettings settings = new ClusterSettings(Optional.of(Path.of(args[1])), peers, Security.INSECURE);
         ForgingDevice device = new ForgingDevice("GPU-simulated", 3);
-        device.onPartition(new Pace(Duration.ofMillis(Long.parseLong(args[4])), simulation::finish));
+        device.onPartition(new Pace(Duration.parse(args[4]), simulation::finish));
         device.onProverClose(() -> simulation.hung = false);
         NodePlan plan = new NodePlan(
                 () -> Membership.node(settings, Optional.of(HostAndPort.fromString(args[2]))),
@@ -63,7 +62,7 @@ public final class SimulatedNode {
                 List.of(TestFarm.CIRCUIT),
                 (circuit, _) -> TestFarm.hollowKey(circuit),
                 ProverOptions.defaults(),
-                Optional.of(Duration.ofSeconds(Long.getLong("deviceTimeout", DEVICE_TIMEOUT.toSeconds()))),
+                Optional.of(Duration.parse(args[5])),
                 false,
                 TestFarm::randomBlinding,
                 Level.INFO);

@@ -1,0 +1,98 @@
+package io.sealgrid.node.cli;
+
+import io.sealgrid.node.cli.SimulatedNode.Fault;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
+/** The seeded mishaps of the soak. Node 0 is never killed, so that its memory and threads have a history. */
+final class SoakChaos {
+    private enum Mishap {
+        KILL,
+        FREEZE,
+        CUT_OFF,
+        SPLIT,
+        CUT_FROM_CLIENTS,
+        DEVICE_ERROR,
+        WRONG_PROOF,
+        FATAL_ERROR
+    }
+
+    private final RandomGenerator random;
+    private final NamespaceFarm farm;
+    private final List<NodeProcess> nodes;
+    private final NamespaceNetwork network;
+    private final List<Mishap> deck = new ArrayList<>();
+    private final Map<Mishap, Integer> counts = new EnumMap<>(Mishap.class);
+
+    SoakChaos(RandomGenerator random, NamespaceFarm farm) {
+        this.random = random;
+        this.farm = farm;
+        nodes = farm.nodes;
+        network = farm.network;
+    }
+
+    /**
+     * One mishap, each kind in turn, shorter or longer than the failure timeout. The next does not wait for the farm to
+     * recover.
+     */
+    void strike() throws IOException, InterruptedException {
+        if (deck.isEmpty()) {
+            deck.addAll(List.of(Mishap.values()));
+            Collections.shuffle(deck, random);
+        }
+        Mishap mishap = deck.removeLast();
+        int host = random.nextInt(mishap == Mishap.KILL || mishap == Mishap.FATAL_ERROR ? 1 : 0, nodes.size());
+        Duration length = Duration.ofMillis(random.nextInt(1_000, 9_000));
+        NodeProcess node = nodes.get(host);
+        counts.merge(mishap, 1, Integer::sum);
+        System.err.printf("%s soak: %s of %s for %d ms%n", Instant.now(), mishap, node.address, length.toMillis());
+        switch (mishap) {
+            case KILL -> node.close();
+            case FREEZE -> signal(node, "STOP");
+            case CUT_OFF -> {
+                network.cut(host, allBut(List.of(host)));
+                network.cut(host, List.of(NamespaceNetwork.CLIENTS));
+            }
+            case SPLIT -> {
+                List<Integer> half = List.of(host, (host + 1) % nodes.size());
+                for (int member : half) {
+                    network.cut(member, allBut(half));
+                }
+            }
+            case CUT_FROM_CLIENTS -> network.cut(host, List.of(NamespaceNetwork.CLIENTS));
+            case DEVICE_ERROR -> node.inject(Fault.ERROR);
+            case WRONG_PROOF -> node.inject(Fault.WRONG_PROOF);
+            case FATAL_ERROR -> node.inject(Fault.FATAL);
+        }
+        Thread.sleep(length);
+        signal(node, "CONT");
+        network.mend();
+        farm.supervise();
+        Thread.sleep(random.nextInt(1_000, 5_000));
+    }
+
+    String summary() {
+        return counts.toString();
+    }
+
+    private static void signal(NodeProcess node, String name) throws IOException, InterruptedException {
+        if (node.isAlive()) {
+            node.signal(name);
+        }
+    }
+
+    private List<String> allBut(List<Integer> hosts) {
+        return IntStream.range(0, nodes.size())
+                .filter(host -> !hosts.contains(host))
+                .mapToObj(NamespaceNetwork::address)
+                .toList();
+    }
+}
