@@ -29,11 +29,8 @@ final class Driver {
 
     /** The number of visible GPUs, at least one. */
     static int start() {
-        try {
-            check(JCudaDriver.cuInit(0), "starting the NVIDIA driver");
-        } catch (LinkageError e) {
-            throw new DeviceException("the NVIDIA driver (libcuda.so.1, for Linux on x86-64) is not installed", e);
-        }
+        JCudaLibrary.load();
+        check(JCudaDriver.cuInit(0), "starting the NVIDIA driver");
         int[] count = {0};
         check(JCudaDriver.cuDeviceGetCount(count), "counting the GPUs");
         if (count[0] == 0) {

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sealgrid.kernels.selftest.CheckResult;
 import io.sealgrid.kernels.selftest.SelfTest;
+import io.sealgrid.proofs.curve.Group;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,5 +25,18 @@ class EmulatedGpuTest {
                 .filteredOn(result -> !result.passed())
                 .isEmpty();
         assertThat(Emulator.liveResources()).isZero();
+    }
+
+    /** A file that stays in the temporary folder can be half written, or planted, when the next process loads it. */
+    @Test
+    void nativeLibrariesAreLoadedFromPrivateCopies() throws IOException {
+        Emulator.open(0).close();
+        assertThat(Group.G1.generator().doubled(1)).isNotEqualTo(Group.G1.identity());
+
+        assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
+                .filteredOn(mapping -> mapping.contains("libJCuda") || mapping.contains("libblst"))
+                .anyMatch(mapping -> mapping.contains("libJCuda"))
+                .anyMatch(mapping -> mapping.contains("libblst"))
+                .allMatch(mapping -> mapping.contains("/sealgrid-") && mapping.endsWith("(deleted)"));
     }
 }
