@@ -1,5 +1,6 @@
 // The point additions of the bucket method. BucketMsm.java runs them.
 #pragma once
+#include "curve.cuh"
 #include "sort.cuh"
 
 template <class F>
@@ -9,35 +10,46 @@ INLINE Affine<F> signed_point(const Affine<F>* points, uint32_t index) {
     return point;
 }
 
+// Adds the points that sorted[begin], sorted[begin + step] and so on name. They lie anywhere in memory.
+template <class F>
+INLINE void add_listed(Xyzz<F>& sum, const Affine<F>* points, const uint32_t* sorted, uint32_t begin, uint32_t end,
+                       uint32_t step) {
+#pragma unroll 1
+    for (uint32_t i = begin, next = begin < end ? sorted[begin] : 0; i < end; i += step) {
+        const Affine<F> point = signed_point(points, next);
+        next = sorted[min(i + step, end - 1)];
+        prefetch(points + (next & ~NEGATED));
+        sum.add(point);
+    }
+}
+
 // A thread for each bucket. Buckets that are `fresh` hold nothing yet; the others are added to.
 template <class F>
 INLINE void fill_buckets(Xyzz<F>* buckets, uint32_t count, bool fresh, const Affine<F>* points, const uint32_t* sorted,
-                         const uint32_t* starts, const uint32_t* order) {
+                         const uint32_t* starts, const uint32_t* order, uint32_t max_light) {
     if (thread_index() >= count) return;
     uint32_t bucket = order[thread_index()], begin = starts[bucket], end = starts[bucket + 1];
-    if (end - begin > HEAVY_BUCKET) end = begin;
+    if (end - begin > max_light) end = begin;
     if (begin == end && !fresh) return;
     Xyzz<F> sum = {};
     if (!fresh) sum = buckets[bucket];
-#pragma unroll 1
-    for (uint32_t i = begin; i < end; i++) sum.add(signed_point(points, sorted[i]));
+    add_listed(sum, points, sorted, begin, end, 1);
     buckets[bucket] = sum;
 }
 
-// A block at a time for each heavy bucket, after fill_buckets.
+// A warp at a time for each heavy bucket, after fill_buckets.
 template <class F>
 INLINE void fill_heavy_buckets(Xyzz<F>* buckets, const Affine<F>* points, const uint32_t* sorted,
                                const uint32_t* starts, const uint32_t* heavy) {
-    for (uint32_t k = blockIdx.x; k < heavy[0]; k += gridDim.x) {
-        uint32_t bucket = heavy[1 + k];
+    const uint32_t lane = threadIdx.x % WARP;
+    for (uint32_t k = thread_index() / WARP; k < heavy[0]; k += thread_count() / WARP) {
+        const uint32_t bucket = heavy[1 + k];
         Xyzz<F> sum = {};
-        if (threadIdx.x == 0) sum = buckets[bucket];
-        for (uint32_t i = starts[bucket] + threadIdx.x; i < starts[bucket + 1]; i += POINT_THREADS) {
-            Affine<F> point = signed_point(points, sorted[i]);
-            if (!point.is_identity()) add_by_call(sum, {point.x, point.y, F::one(), F::one()});
-        }
-        sum_over_block(sum);
-        if (threadIdx.x == 0) buckets[bucket] = sum;
+        if (lane == 0) sum = buckets[bucket];
+        add_listed(sum, points, sorted, starts[bucket] + lane, starts[bucket + 1], WARP);
+        Xyzz<F> total = sum;
+        sum_over<WARP>(total);
+        if (lane == 0) buckets[bucket] = total;
     }
 }
 
@@ -48,18 +60,20 @@ INLINE void weigh_buckets(Xyzz<F>* parts, const Xyzz<F>* buckets, uint32_t windo
                           uint32_t blocks_per_window) {
     const uint32_t first = (blockIdx.x % blocks_per_window * POINT_THREADS + threadIdx.x) * run;
     buckets += size_t{blockIdx.x / blocks_per_window} * window_size;
-    Xyzz<F> weighted = {};
+    Xyzz<F> total = {};
     if (first < window_size) {
-        Xyzz<F> running = {};
+        Xyzz<F> running = {}, weighted = {};
         for (uint32_t k = min(first + run, window_size); k > first; k--) {
             add_by_call(running, buckets[k - 1]);
             add_by_call(weighted, running);
         }
+        Xyzz<F> power = running;
+        total = weighted;
         for (uint32_t times = first; times != 0; times /= 2) {
-            if (times & 1) add_by_call(weighted, running);
-            running.double_in_place();
+            if (times & 1) add_by_call(total, power);
+            power.double_in_place();
         }
     }
-    sum_over_block(weighted);
-    if (threadIdx.x == 0) parts[blockIdx.x] = weighted;
+    sum_over<POINT_THREADS>(total);
+    if (threadIdx.x == 0) parts[blockIdx.x] = total;
 }

@@ -1,19 +1,14 @@
 // Points of y^2 = x^3 + b. The formulas are the Explicit-Formulas Database's, for XYZZ coordinates with a = 0.
 #pragma once
-#include "field.cuh"
-
-// Reads a whole value with 16-byte loads, where a reference into memory would be read limb by limb.
-template <class T>
-INLINE T load(const T* address) {
-    return *address;
-}
+#include "base_field.cuh"
+#include "threads.cuh"
 
 // (0, 0) is the identity.
 template <class F>
 struct Affine {
     F x, y;
 
-    INLINE bool is_identity() const { return y.is_zero(); }
+    INLINE bool is_identity() const { return y.is_blank(); }
 };
 
 template <class F>
@@ -26,7 +21,7 @@ template <class F>
 struct Xyzz {
     F x, y, zz, zzz;
 
-    INLINE bool is_identity() const { return zz.is_zero(); }
+    INLINE bool is_identity() const { return zz.is_blank(); }
 
     // madd-2008-s: 8 products and 2 squares, with 9 reductions.
     INLINE void add(const Affine<F>& point) {
@@ -51,16 +46,16 @@ struct Xyzz {
         finish_addition(p - x, r - y);
     }
 
+    // dbl-2008-s-1
     INLINE void double_in_place() {
-        // Rare where speed counts, so it uses the field with the smaller code.
-        Xyzz<typename F::Compact> point;
-        memcpy(&point, this, sizeof point);
-        point = doubled(point);
-        memcpy(this, &point, sizeof point);
+        F u = y + y, v = u.squared(), w = u * v, s = x * v;
+        F xx = x.squared(), m = xx + xx + xx;
+        x = m.squared() - s - s;
+        *this = {x, m * (s - x) - w * y, v * zz, w * zzz};
     }
 
     // With z = zz.
-    INLINE Jacobian<F> jacobian() const { return {x * zz, y * zzz, zz}; }
+    INLINE Jacobian<F> jacobian() const { return {(x * zz).canonical(), (y * zzz).canonical(), zz.canonical()}; }
 
   private:
     // p and r are the differences in x and y between the other point and this one, over this one's denominators.
@@ -80,15 +75,6 @@ struct Xyzz {
         x = r.squared() - ppp - q - q;
         y = F::sum_of_products(r, q - x, -y, ppp);
     }
-
-    // dbl-2008-s-1
-    template <class G>
-    static INLINE Xyzz<G> doubled(const Xyzz<G>& point) {
-        G u = point.y + point.y, v = u.squared(), w = u * v, s = point.x * v;
-        G xx = point.x.squared(), m = xx + xx + xx;
-        G x = m.squared() - s - s;
-        return {x, m * (s - x) - w * point.y, v * point.zz, w * point.zzz};
-    }
 };
 
 // For code off the hot path, where one copy of the addition is enough.
@@ -99,26 +85,24 @@ __device__ __noinline__ void add_by_call(Xyzz<F>& sum, const Xyzz<F>& point) {
     sum = result;
 }
 
-#ifndef G1_BLOCKS
-#define G1_BLOCKS 3
-#endif
 // The threads in a block of every kernel that adds points, and how many blocks must fit a multiprocessor's registers.
 constexpr int POINT_THREADS = 128;
-constexpr int G1_BLOCKS_PER_SM = G1_BLOCKS;
+constexpr int G1_BLOCKS_PER_SM = 3;
 constexpr int G2_BLOCKS_PER_SM = 2;
+constexpr int WEIGH_BLOCKS_PER_SM = 2;
 
-// Leaves the sum of all threads' points in thread 0.
-template <class F>
-INLINE void sum_over_block(Xyzz<F>& sum) {
-    __shared__ Xyzz<F> upper[POINT_THREADS / 2];
+// Leaves the sum of the points of `Size` threads, a warp or the block, in the first of them.
+template <uint32_t Size, class F>
+INLINE void sum_over(Xyzz<F>& sum) {
+    __shared__ Xyzz<F> halves[POINT_THREADS / Size][Size / 2];
+    Xyzz<F>* upper = halves[threadIdx.x / Size];
+    const uint32_t rank = threadIdx.x % Size;
+    auto barrier = [] { Size == WARP ? __syncwarp() : __syncthreads(); };
 #pragma unroll 1
-    for (uint32_t half = POINT_THREADS / 2; half > 0; half /= 2) {
-        if (threadIdx.x >= half && threadIdx.x < 2 * half) upper[threadIdx.x - half] = sum;
-        __syncthreads();
-        if (threadIdx.x < half) add_by_call(sum, upper[threadIdx.x]);
-        __syncthreads();
+    for (uint32_t half = Size / 2; half > 0; half /= 2) {
+        if (rank >= half && rank < 2 * half) upper[rank - half] = sum;
+        barrier();
+        if (rank < half) add_by_call(sum, upper[rank]);
+        barrier();
     }
 }
-
-INLINE uint32_t thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
-INLINE uint32_t thread_count() { return gridDim.x * blockDim.x; }

@@ -4,14 +4,15 @@
 // bit of every window but the last, so a digit is its window less that bit, and needs no carry from its neighbours.
 // Limb k of all scalars forms plane k, so that one window's digits are read side by side.
 #pragma once
-#include "curve.cuh"
+#include "scalar_field.cuh"
+#include "threads.cuh"
 
 constexpr int RECODE_THREADS = 256;
 constexpr uint32_t SCALAR_BITS = 255;
 
 INLINE void store_recoded(uint32_t* planes, uint32_t plane_size, uint32_t index, const Limbs<8>& scalar,
                           const Limbs<8>& bias) {
-    Limbs<8> negated = ScalarModulus::value();
+    Limbs<8> negated = Fr::modulus();
     subtract_from(negated, scalar);
     Limbs<8> difference = negated;
     subtract_from(difference, scalar);

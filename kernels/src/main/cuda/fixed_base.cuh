@@ -1,6 +1,7 @@
 // Multiples of one point, for a test setup. FixedBase.java runs them.
 #pragma once
 #include "curve.cuh"
+#include "scalar_field.cuh"
 
 // Each slot starts with a scalar. table[(w << width) + d] is d 2^(w width) times the base; the width divides 32.
 template <class F>
@@ -37,6 +38,6 @@ INLINE void normalize(Affine<F>* affine, const Xyzz<F>* points, uint32_t count) 
         }
         F over_zzz = inverse * affine[i].x, over_z = over_zzz * point.zz;
         inverse = inverse * point.zzz;
-        affine[i] = {point.x * over_z.squared(), point.y * over_zzz};
+        affine[i] = {(point.x * over_z.squared()).canonical(), (point.y * over_zzz).canonical()};
     }
 }

@@ -3,15 +3,10 @@
 // The values are those at the n-th roots of unity (cyclic), or at the odd powers of a 2n-th root g (negacyclic). The
 // second kind is a coset transform with the shift folded into its twiddles, so it costs nothing extra.
 #pragma once
-#include "curve.cuh"
+#include "scalar_field.cuh"
+#include "threads.cuh"
 
-#ifndef NTT_THREADS_VALUE
-#define NTT_THREADS_VALUE 256
-#endif
-#ifndef NTT_BLOCKS
-#define NTT_BLOCKS 4
-#endif
-constexpr int NTT_THREADS = NTT_THREADS_VALUE;
+constexpr int NTT_THREADS = 128, NTT_BLOCKS_PER_SM = 6;
 constexpr uint32_t LOG2_TILE = 10;
 
 // The powers of g below n, as the product of a coarse and a fine factor. The coarse table holds the primitive roots of
@@ -94,18 +89,22 @@ INLINE void transform_pass(Fr* data, const Fr* factors, uint32_t low_bit, uint32
     for (uint32_t step = 0; step < stages; step++) {
         const uint32_t stage = Inverse ? stages - 1 - step : step, log2_half = low_bit + stage;
         const uint32_t gap = 1u << (stage + column_bits), zero_bits = log2_size - log2_half - Negacyclic;
+        Fr twiddle = {};
 #pragma unroll 1
         for (uint32_t pair = threadIdx.x; pair < elements / 2; pair += NTT_THREADS) {
-            uint32_t i = pair + (pair & ~(gap - 1)), position = address(i) & ((1u << log2_half) - 1);
-            uint32_t exponent = (Negacyclic ? 2 * position + 1 : position) << zero_bits;
-            if (Inverse) {
+            const uint32_t i = pair + (pair & ~(gap - 1));
+            if (pair < NTT_THREADS || gap > NTT_THREADS) {  // or else it is that of the thread's last pair
+                uint32_t position = address(i) & ((1u << log2_half) - 1);
+                uint32_t exponent = (Negacyclic ? 2 * position + 1 : position) << zero_bits;
                 // g^-e = -g^(n - e)
-                Fr twiddle = twiddles.power((1u << log2_size) - exponent, zero_bits);
+                twiddle = twiddles.power(Inverse ? (1u << log2_size) - exponent : exponent, zero_bits);
+            }
+            if (Inverse) {
                 Fr u = tile.get(i), v = tile.get(i + gap);
                 tile.set(i, u + v);
-                tile.set(i + gap, (v - u) * twiddle);
+                tile.set(i + gap, Negacyclic || log2_half > 0 ? (v - u) * twiddle : u - v);
             } else {
-                Fr v = tile.get(i + gap) * twiddles.power(exponent, zero_bits), u = tile.get(i);
+                Fr v = tile.get(i + gap) * twiddle, u = tile.get(i);
                 tile.set(i, u + v);
                 tile.set(i + gap, u - v);
             }
@@ -117,7 +116,7 @@ INLINE void transform_pass(Fr* data, const Fr* factors, uint32_t low_bit, uint32
 }
 
 #define TRANSFORM(name, inverse, negacyclic)                                                                     \
-    KERNEL(NTT_THREADS, NTT_BLOCKS)                                                                              \
+    KERNEL(NTT_THREADS, NTT_BLOCKS_PER_SM)                                                                       \
     name(Fr* data, const Fr* factors, uint32_t low_bit, uint32_t stages, uint32_t column_bits, const Fr* coarse, \
          const Fr* fine, uint32_t coarse_bits, uint32_t fine_bits) {                                             \
         transform_pass<inverse, negacyclic>(data, factors, low_bit, stages, column_bits,                         \
@@ -132,5 +131,5 @@ TRANSFORM(negacyclic_inverse, true, true)
 // a = a * scales[0] + b * scales[1]
 KERNEL(NTT_THREADS) combine(Fr* a, const Fr* b, uint32_t count, const Fr* scales) {
     uint32_t i = thread_index();
-    if (i < count) a[i] = Fr::sum_of_products(load(a + i), load(scales), load(b + i), load(scales + 1));
+    if (i < count) a[i] = load(a + i) * load(scales) + load(b + i) * load(scales + 1);
 }

@@ -1,25 +1,21 @@
 // Lets the self-test see the field arithmetic itself, on operands that points and transforms would never produce.
 #pragma once
 #include "curve.cuh"
+#include "scalar_field.cuh"
 
-// Five results for each pair of operands.
-template <class F>
-INLINE void probe_field(F* results, const F* operands, uint32_t pairs) {
+// Each gives five results for a pair of operands: a + b, a - b, a b, a^2 and a b + b^2.
+KERNEL(POINT_THREADS) probe_fr(Fr* results, const Fr* operands, uint32_t pairs) {
     uint32_t i = thread_index();
     if (i >= pairs) return;
-    const F a = operands[2 * i], b = operands[2 * i + 1];
-    results += 5 * i;
-    results[0] = a + b;
-    results[1] = a - b;
-    results[2] = a * b;
-    results[3] = a.squared();
-    results[4] = F::sum_of_products(a, b, b, b);
+    const Fr a = operands[2 * i], b = operands[2 * i + 1], all[] = {a + b, a - b, a * b, a * a, (a + b) * b};
+    for (int k = 0; k < 5; k++) results[5 * i + k] = all[k];
 }
 
-KERNEL(POINT_THREADS) probe_fr(Fr* results, const Fr* operands, uint32_t pairs) {
-    probe_field(results, operands, pairs);
-}
-
-KERNEL(POINT_THREADS) probe_fp(InlinedFp* results, const InlinedFp* operands, uint32_t pairs) {
-    probe_field(results, operands, pairs);
+// The operands may be as large as 2p - 1.
+KERNEL(POINT_THREADS) probe_fp(Fp* results, const Fp* operands, uint32_t pairs) {
+    uint32_t i = thread_index();
+    if (i >= pairs) return;
+    const Fp a = operands[2 * i], b = operands[2 * i + 1],
+             all[] = {a + b, a - b, a * b, a.squared(), Fp::sum_of_products(a, b, b, b)};
+    for (int k = 0; k < 5; k++) results[5 * i + k] = all[k].canonical();
 }

@@ -1,9 +1,9 @@
 // A, B or C times the packed witness, straight from the circuit's templates. RowTables.java writes the tables.
 #pragma once
-#include "curve.cuh"
+#include "scalar_field.cuh"
+#include "threads.cuh"
 
 constexpr int ROW_THREADS = 256;
-constexpr uint32_t WARP = 32, WHOLE_WARP = 0xffffffff;
 
 // SHA-256 has a row of a thousand terms among every thousand rows of two. A whole warp shares such a row.
 constexpr uint32_t LONG_ROW = 96;

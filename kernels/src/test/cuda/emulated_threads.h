@@ -111,6 +111,8 @@ uint32_t exchange(uint32_t value, Read read) {
 
 inline void __syncthreads() { fibers::wait_at(fibers::block_barrier); }
 
+inline void __syncwarp() { fibers::wait_at(fibers::warp_barriers[threadIdx.x / fibers::WARP_SIZE]); }
+
 inline uint32_t __shfl_sync(uint32_t, uint32_t value, uint32_t lane) {
     return fibers::exchange(value, [&](const uint32_t* lanes) { return lanes[lane]; });
 }
@@ -126,6 +128,7 @@ inline uint32_t __ballot_sync(uint32_t, bool vote) {
 inline bool __any_sync(uint32_t mask, bool vote) { return __ballot_sync(mask, vote) != 0; }
 inline uint32_t atomicAdd(uint32_t* counter, uint32_t amount) { return (*counter += amount) - amount; }
 inline int __ffs(uint32_t word) { return __builtin_ffs(static_cast<int>(word)); }
+inline int __popc(uint32_t word) { return __builtin_popcount(word); }
 inline int __clz(uint32_t word) { return word == 0 ? 32 : __builtin_clz(word); }
 
 inline uint32_t __brev(uint32_t word) {

@@ -40,7 +40,7 @@ final class BucketMsm {
             int count = (int) Math.min(total - done, sort.maxDigits());
             long address = points.from(done * group.affineBytes()).address();
             for (Windows.Run run : digits.windows().runs(sort.maxDigits() / count, BucketSort.MAX_BUCKETS)) {
-                sort.sort(stream, digits, run, firstPoint + done, count);
+                int maxLight = sort.sort(stream, digits, run, firstPoint + done, count);
                 stream.launchFor(
                         PointKernels.name("fill_buckets", group),
                         run.buckets(),
@@ -51,7 +51,8 @@ final class BucketMsm {
                         address,
                         sort.sorted.address(),
                         sort.starts.address(),
-                        sort.order.address());
+                        sort.order.address(),
+                        maxLight);
                 stream.launch(
                         PointKernels.name("fill_heavy_buckets", group),
                         fullGrid,

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Proves on one GPU with memory that is all allocated at the start.
  *
- * <p>A partition's own stages are queued as soon as it arrives. Its bit sums wait for a batch, so that a streamed SRS
- * crosses the bus once for all of them; with a resident SRS a batch is one partition.
+ * <p>A partition's own stages are queued as soon as it arrives. Its bit sums wait for a batch, whose partitions
+ * share their additions and one pass over a streamed SRS.
  */
 final class CudaEngine implements Engine {
     private final Session session;

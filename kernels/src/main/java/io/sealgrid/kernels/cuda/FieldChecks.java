@@ -21,21 +21,21 @@ final class FieldChecks {
     private FieldChecks() {}
 
     static void scalarField(CheckBench bench) {
-        check(bench, "probe_fr", Fr.MODULUS, Fr.BYTES);
+        check(bench, "probe_fr", Fr.MODULUS, Fr.MODULUS, Fr.BYTES);
     }
 
     static void baseField(CheckBench bench) {
-        check(bench, "probe_fp", BASE_MODULUS, Group.G1.coordinateBytes());
+        check(bench, "probe_fp", BASE_MODULUS, BASE_MODULUS.shiftLeft(1), Group.G1.coordinateBytes());
     }
 
-    private static void check(CheckBench bench, String kernel, BigInteger modulus, int bytes) {
+    private static void check(CheckBench bench, String kernel, BigInteger modulus, BigInteger operandLimit, int bytes) {
         BigInteger montgomeryInverse =
                 BigInteger.ONE.shiftLeft(Byte.SIZE * bytes).modInverse(modulus);
         List<BigInteger> operands = new ArrayList<>();
         List<BigInteger> expected = new ArrayList<>();
         for (int i = 0; i < PAIRS; i++) {
-            BigInteger a = operand(bench.random, modulus);
-            BigInteger b = operand(bench.random, modulus);
+            BigInteger a = operand(bench.random, operandLimit);
+            BigInteger b = operand(bench.random, operandLimit);
             operands.addAll(List.of(a, b));
             expected.addAll(List.of(a.add(b), a.subtract(b)));
             Stream.of(a.multiply(b), a.multiply(a), a.add(b).multiply(b))
@@ -47,7 +47,7 @@ final class FieldChecks {
                 PAIRS,
                 PointKernels.THREADS,
                 results.address(),
-                bench.upload(pack(bench, operands, modulus, bytes)).address(),
+                bench.upload(pack(bench, operands, operandLimit, bytes)).address(),
                 PAIRS);
         CheckBench.requireSameBytes(
                 bench.download(results),

@@ -2,6 +2,7 @@ package io.sealgrid.kernels.cuda;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
@@ -40,7 +41,7 @@ final class KeyProgram {
     private final Map<Section, DeviceBuffer> resident = new EnumMap<>(Section.class);
     private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
     private final Map<Section, FieldMsm> fieldMsms = new EnumMap<>(Section.class);
-    private final Map<Group, List<BitSum>> bitSums = new EnumMap<>(Group.class);
+    private final Map<Group, List<BitSums>> bitSums = new EnumMap<>(Group.class);
 
     KeyProgram(
             Circuit circuit,
@@ -83,8 +84,8 @@ final class KeyProgram {
             Region forGroup = forBits.overlay();
             bitSums.put(
                     group,
-                    Stream.generate(() -> new BitSum(group, card, forGroup))
-                            .limit(choice.batch())
+                    Stream.generate(() -> new BitSums(group, card, forGroup))
+                            .limit(Math.ceilDiv(choice.batch(), BitSums.MAX_MASKS))
                             .toList());
         }
     }
@@ -129,19 +130,31 @@ final class KeyProgram {
 
     /** Queues one pass over l, a and b for a batch of partitions. */
     void queueBitSums(Timeline timeline, List<Buffers> batch) {
+        List<List<Buffers>> sharers = Lists.partition(batch, BitSums.MAX_MASKS);
         bitFeed.begin(timeline);
         for (Section section : SlotLayout.WITNESS_SECTIONS) {
-            List<BitSum> sums = requireNonNull(bitSums.get(section.group()));
+            List<BitSums> sums = requireNonNull(bitSums.get(section.group()));
             String stage = "bits " + section;
             bitFeed.feed(timeline, stage, requireNonNull(points.get(section)), (stream, firstPoint, chunk) -> {
-                for (int i = 0; i < batch.size(); i++) {
+                for (int i = 0; i < sharers.size(); i++) {
                     sums.get(i)
-                            .add(stream, firstPoint, chunk, batch.get(i).masks().from(layout.maskOffset(section)));
+                            .add(
+                                    stream,
+                                    firstPoint,
+                                    chunk,
+                                    Lists.transform(
+                                            sharers.get(i),
+                                            buffers -> buffers.masks().from(layout.maskOffset(section))));
                 }
             });
             timeline.kernels(stage, stream -> {
-                for (int i = 0; i < batch.size(); i++) {
-                    sums.get(i).finish(stream, batch.get(i).results().from(SlotLayout.bitSumOffset(section)));
+                for (int i = 0; i < sharers.size(); i++) {
+                    sums.get(i)
+                            .finish(
+                                    stream,
+                                    Lists.transform(
+                                            sharers.get(i),
+                                            buffers -> buffers.results().from(SlotLayout.bitSumOffset(section))));
                 }
             });
         }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Decides, once, how a prover uses a GPU's memory: what stays resident, and what streams from the host. */
 final class MemoryPlan {
     /** What the driver keeps for a context, the kernels' code and their stacks. */
-    static final long DRIVER_BYTES = 768L << 20;
+    static final long DRIVER_BYTES = 896L << 20;
 
     /** The part of that which any open context has taken already. */
     static final long CONTEXT_BYTES = 128L << 20;
@@ -46,7 +46,7 @@ final class MemoryPlan {
 
         /** The most partitions that share a pass over l, a and b. */
         int batch() {
-            return streams ? STREAMING_BATCH : 1;
+            return streams ? STREAMING_BATCH : BitSums.MAX_MASKS;
         }
 
         int slots() {

@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.cuda;
 
+import com.google.common.collect.Streams;
 import io.sealgrid.kernels.cpu.Exponentiation;
 import io.sealgrid.kernels.cpu.MaskedSum;
 import io.sealgrid.kernels.cpu.Msm;
@@ -26,8 +27,8 @@ final class PointChecks {
             Fr.of(2).pow(253),
             Fr.of(2).pow(254).minus(Fr.ONE));
 
-    /** Points and scalars, both by their index. A point is given by its discrete logarithm. */
-    private record Case(String name, int count, IntFunction<Fr> logarithms, IntFunction<Fr> scalars) {}
+    /** Points and scalars, both by their index. A point is given by its discrete logarithm, and mask k by bit k of the scalars. */
+    private record Case(String name, int count, int masks, IntFunction<Fr> logarithms, IntFunction<Fr> scalars) {}
 
     private PointChecks() {}
 
@@ -46,23 +47,38 @@ final class PointChecks {
     }
 
     static void bitSums(CheckBench bench, Group group, int count) {
-        BitSum sum = new BitSum(group, bench.gpu.card(), bench.session);
-        DeviceBuffer result = bench.session.take(group.jacobianBytes());
+        BitSums sums = new BitSums(group, bench.gpu.card(), bench.session);
         for (Case example : cases(bench, count)) {
             MemorySegment points = points(bench, group, example);
-            BitSet bits = new BitSet();
-            IntStream.range(0, example.count())
-                    .filter(i -> (example.scalars().apply(i).plain().m0() & 1) != 0)
-                    .forEach(bits::set);
-            DeviceBuffer mask = bench.upload(MemorySegment.ofArray(
-                    Arrays.copyOf(bits.toByteArray(), Math.ceilDiv(example.count(), Integer.SIZE) * Integer.BYTES)));
-            inTwoChunks(bench, group, points, (stream, firstPoint, chunk) -> sum.add(stream, firstPoint, chunk, mask));
-            sum.finish(bench.stream, result);
-            CheckBench.requireEqual(
-                    group.readJacobian(bench.download(result), 0),
-                    MaskedSum.sum(group, points, i -> bits.get((int) i), bench.workers),
-                    example.name());
+            List<BitSet> masks = IntStream.range(0, example.masks())
+                    .mapToObj(bit -> mask(example, bit))
+                    .toList();
+            int maskBytes = Math.ceilDiv(example.count(), Integer.SIZE) * Integer.BYTES;
+            List<DeviceBuffer> uploaded = masks.stream()
+                    .map(mask -> bench.upload(MemorySegment.ofArray(Arrays.copyOf(mask.toByteArray(), maskBytes))))
+                    .toList();
+            List<DeviceBuffer> results = masks.stream()
+                    .map(_ -> bench.session.take(group.jacobianBytes()))
+                    .toList();
+            inTwoChunks(
+                    bench, group, points, (stream, firstPoint, chunk) -> sums.add(stream, firstPoint, chunk, uploaded));
+            sums.finish(bench.stream, results);
+            Streams.forEachPair(
+                    masks.stream(),
+                    results.stream(),
+                    (mask, result) -> CheckBench.requireEqual(
+                            group.readJacobian(bench.download(result), 0),
+                            MaskedSum.sum(group, points, i -> mask.get((int) i), bench.workers),
+                            example.name()));
         }
+    }
+
+    private static BitSet mask(Case example, int bit) {
+        BitSet mask = new BitSet();
+        IntStream.range(0, example.count())
+                .filter(i -> (example.scalars().apply(i).plain().m0() >> bit & 1) != 0)
+                .forEach(mask::set);
+        return mask;
     }
 
     static void msms(CheckBench bench, Group group, int count) {
@@ -89,16 +105,17 @@ final class PointChecks {
         IntFunction<Fr> random = _ -> Fr.random(bench.random);
         Fr some = Fr.of(2).pow(200).plus(Fr.of(0x12345));
         return List.of(
-                new Case("one point", 1, random, _ -> some),
-                new Case("random points and scalars", count, random, random),
-                new Case("zero scalars", 33, random, _ -> Fr.ZERO),
-                new Case("extreme scalars", 77, random, i -> EXTREME_SCALARS.get(i % EXTREME_SCALARS.size())),
-                new Case("all scalars in one bucket", count, random, _ -> some),
-                new Case("equal points", 129, _ -> some, _ -> some),
-                new Case("opposite points", 128, i -> i % 2 == 0 ? some : some.negate(), _ -> some),
+                new Case("one point", 1, 5, random, _ -> some),
+                new Case("random points and scalars", count, 5, random, random),
+                new Case("zero scalars", 33, 1, random, _ -> Fr.ZERO),
+                new Case("extreme scalars", 77, 4, random, i -> EXTREME_SCALARS.get(i % EXTREME_SCALARS.size())),
+                new Case("all scalars in one bucket", count, 1, random, _ -> some),
+                new Case("equal points", 129, 3, _ -> some, _ -> some),
+                new Case("opposite points", 128, 1, i -> i % 2 == 0 ? some : some.negate(), _ -> some),
                 new Case(
                         "few points, with the identity",
                         301,
+                        2,
                         _ -> Fr.of(bench.random.nextInt(-2, 3)),
                         _ -> Fr.of(bench.random.nextInt(-9, 10))));
     }

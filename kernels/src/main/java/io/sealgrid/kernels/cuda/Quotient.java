@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * and C needs no forward transform. ntt.cuh has the transforms.
  */
 final class Quotient {
-    private static final int THREADS = 256;
+    private static final int THREADS = 128;
     private static final int LOG2_TILE = 10;
 
     /** A strided pass takes at least two neighbouring elements, for a full 64 bytes of each memory access. */

@@ -1,0 +1,23 @@
+// Small helpers that every kernel uses.
+#pragma once
+#include "carry.cuh"
+
+constexpr uint32_t WARP = 32, WHOLE_WARP = 0xffffffff;
+
+INLINE uint32_t thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+INLINE uint32_t thread_count() { return gridDim.x * blockDim.x; }
+
+// Reads a whole value with 16-byte loads, where a reference into memory would be read limb by limb.
+template <class T>
+INLINE T load(const T* address) {
+    return *address;
+}
+
+// Starts bringing a value of at most two cache lines into the L2 cache.
+template <class T>
+INLINE void prefetch([[maybe_unused]] const T* address) {
+#ifdef __CUDACC__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(reinterpret_cast<const char*>(address + 1) - 1));
+#endif
+}
