@@ -18,7 +18,7 @@ import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.params.ParameterFolder;
-import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.job.ProofJob;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -67,36 +67,36 @@ public final class ProofClient implements AutoCloseable {
     }
 
     /**
-     * Proves a sector with the {@linkplain SubmitOptions#defaults default options}.
+     * Proves a job with the {@linkplain SubmitOptions#defaults default options}.
      *
-     * @param sector a sector, as {@link io.sealgrid.proofs.input.SectorReader} reads it
-     * @return the same as {@link #submit(Sector, SubmitOptions)}
+     * @param job of any kind, as {@link io.sealgrid.proofs.input.JobReader} reads it
+     * @return the same as {@link #submit(ProofJob, SubmitOptions)}
      */
-    public CompletableFuture<SectorProof> submit(Sector sector) {
-        return submit(sector, SubmitOptions.defaults());
+    public CompletableFuture<SectorProof> submit(ProofJob job) {
+        return submit(job, SubmitOptions.defaults());
     }
 
     /**
-     * Starts to prove a sector, and returns at once. Sectors of one priority get devices in the order of submission.
+     * Starts to prove a job, and returns at once. Jobs of one priority get devices in the order of submission.
      *
-     * @param sector a sector, as {@link io.sealgrid.proofs.input.SectorReader} reads it
+     * @param job of any kind, as {@link io.sealgrid.proofs.input.JobReader} reads it
      * @param options what else is asked for this sector
      * @return the verified proof. It fails with an {@link InvalidInputException} if the sector or the {@code .vk} file
      *     is at fault, with a {@link FarmFullException} if too much is pending, and else with a {@link FarmException}. Cancelling it drops every partition that has not yet
      *     reached a device.
      * @throws IllegalStateException if this client is closed
      */
-    public synchronized CompletableFuture<SectorProof> submit(Sector sector, SubmitOptions options) {
+    public synchronized CompletableFuture<SectorProof> submit(ProofJob job, SubmitOptions options) {
         checkState(!closed, "the client is closed");
         int pending = unfinished.values().stream()
                 .mapToInt(other -> other.pendingAt(options.priority))
                 .sum();
-        if (pending > 0 && pending + sector.partitions().size() > maxPending) {
+        if (pending > 0 && pending + job.partitions().size() > maxPending) {
             return CompletableFuture.failedFuture(new FarmFullException(pending, maxPending));
         }
         long number = submissions++;
-        CircuitId circuit = sector.circuit();
-        Submission submission = new Submission(number, sector, options, router);
+        CircuitId circuit = job.circuit();
+        Submission submission = new Submission(number, job, options, router);
         unfinished.put(number, submission);
         var _ = submission.result().whenComplete((_, _) -> unfinished.remove(number));
         submission.start(() -> key(circuit));

@@ -10,7 +10,7 @@ import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
-import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Submission {
     record Key(Advert.Key advertised, Verifier verifier) {}
 
     private final long number;
-    private final Sector sector;
+    private final ProofJob sector;
     private final int partitions;
     private final SubmitOptions options;
     private final Router router;
@@ -40,7 +40,7 @@ final class Submission {
     private final CompletableFuture<SectorProof> result = new CompletableFuture<>();
     private final SortedMap<Integer, PartitionReport> verified = new TreeMap<>();
 
-    Submission(long number, Sector sector, SubmitOptions options, Router router) {
+    Submission(long number, ProofJob sector, SubmitOptions options, Router router) {
         this.number = number;
         this.sector = sector;
         this.partitions = sector.partitions().size();
@@ -61,8 +61,7 @@ final class Submission {
         options.timeout.ifPresent(this::failAfter);
         inBackground(() -> {
             Key key = keySource.get();
-            String label = sector.statement().miner() + "/"
-                    + Long.toUnsignedString(sector.statement().sector());
+            String label = sector.label();
             long due = startNanos - options.priority.headStart().toNanos();
             Router.Job job = new Router.Job(number, label, key.advertised(), due, options.reuse, result);
             router.admit(job, hopeless -> result.completeExceptionally(FarmException.of(hopeless)));
@@ -85,7 +84,7 @@ final class Submission {
     }
 
     private PartitionReport prove(Router.Job job, int partition, Verifier verifier) {
-        List<Fr> inputs = sector.statement().publicInputs(partition);
+        List<Fr> inputs = sector.publicInputs(partition);
         AtomicLong verifyNanos = new AtomicLong();
         Router.Answer answer = router.route(job, partition, () -> encode(partition, inputs), proof -> {
             long start = System.nanoTime();
@@ -94,7 +93,7 @@ final class Submission {
             return fault;
         });
         if (answer.reply() instanceof Reply.Refused refused) {
-            throw badInput(partition, Quoting.printable(refused.reason()));
+            throw sector.explain(badInput(partition, Quoting.printable(refused.reason())));
         }
         return new PartitionReport(
                 answer.pair(),

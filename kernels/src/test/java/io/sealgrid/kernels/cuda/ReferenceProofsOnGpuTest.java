@@ -15,9 +15,9 @@ import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.Placement;
-import io.sealgrid.proofs.input.SectorReader;
+import io.sealgrid.proofs.input.JobReader;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.Progress;
-import io.sealgrid.proofs.porep.Sector;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.ByteArrayInputStream;
@@ -26,11 +26,12 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** On a real GPU, the reference's proofs come out byte for byte. The full sizes need 50 GiB of host memory. */
+/** On a real GPU, the reference's proofs come out byte for byte. The full sizes need 50 to 80 GiB of host memory. */
 class ReferenceProofsOnGpuTest {
     private static final TestKey SECRETS = TestKey.fromLabel("test");
     private static final long GIB = 1L << 30;
@@ -41,9 +42,24 @@ class ReferenceProofsOnGpuTest {
         "porep-8MiB, sealed-8MiB porep-8MiB, 1.75",
         "porep-512MiB, porep-512MiB, 2.25",
         "porep-32GiB, porep-32GiB, 15 11",
-        "porep-64GiB, porep-64GiB, 15 11"
+        "porep-64GiB, porep-64GiB, 15 11",
+        "winning-2KiB, winning-2KiB,",
+        "winning-8MiB, winning-8MiB,",
+        "winning-512MiB, winning-512MiB,",
+        "winning-32GiB, winning-32GiB,",
+        "winning-64GiB, winning-64GiB,",
+        "window-2KiB, window-2KiB window-2KiB-padded window-2KiB-three-partitions window-2KiB-three-partitions-v1,",
+        "window-8MiB, window-8MiB,",
+        "window-512MiB, window-512MiB,",
+        "window-32GiB, window-32GiB,",
+        "window-64GiB, window-64GiB,",
+        "snap-2KiB, snap-2KiB,",
+        "snap-8MiB, snap-8MiB,",
+        "snap-512MiB, snap-512MiB,",
+        "snap-32GiB, snap-32GiB, 15",
+        "snap-64GiB, snap-64GiB,"
     })
-    void withAllMemoryAndWithLittle(String circuitName, String jobs, String limitsInGib) throws IOException {
+    void withAllMemoryAndWithLittle(String circuitName, String jobs, @Nullable String limitsInGib) throws IOException {
         Devices.whyNoGpu().ifPresent(reason -> Assumptions.abort("needs a GPU: " + reason));
         Circuit circuit = CircuitId.parse(circuitName).compile();
         assumeTrue(
@@ -53,7 +69,7 @@ class ReferenceProofsOnGpuTest {
                 ProvingKey key = TestSetup.generate(circuit, SECRETS, device, Placement.FIRST_TOUCH, Progress.NONE)) {
             assertThat(key.srs().vk().toBytes()).isEqualTo(ReferenceFiles.verifyingKey(circuitName));
             compare(device.start(List.of(key), ProverOptions.defaults()), key, jobs);
-            for (String limit : limitsInGib.split(" ", -1)) {
+            for (String limit : limitsInGib == null ? new String[0] : limitsInGib.split(" ", -1)) {
                 OptionalLong bytes = OptionalLong.of((long) (Double.parseDouble(limit) * GIB));
                 Prover streaming = device.start(
                         List.of(key),
@@ -67,7 +83,7 @@ class ReferenceProofsOnGpuTest {
     private static void compare(Prover prover, ProvingKey key, String jobs) throws IOException {
         try (prover) {
             for (String job : jobs.split(" ", -1)) {
-                Sector sector = SectorReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)));
+                ProofJob sector = JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)));
                 List<ReferenceFiles.PartitionAnswer> answers = ReferenceFiles.jobAnswers(job);
                 List<CompletableFuture<PartitionProof>> proofs = answers.stream()
                         .map(answer ->

@@ -9,7 +9,7 @@ import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.DeviceSnapshot;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.proofs.groth16.Proof;
-import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.job.ProofJob;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -27,12 +27,12 @@ import java.util.function.Supplier;
 public final class Benchmark {
     private final Node node;
     private final ProofClient client;
-    private final Supplier<Sector> reader;
+    private final Supplier<ProofJob> reader;
     private final ProgressBar bar;
     private final Set<ByteBuffer> seenProofs = new HashSet<>();
 
     /** The reader must parse the job anew on each call. */
-    public Benchmark(Node node, ProofClient client, Supplier<Sector> reader, ProgressBar bar) {
+    public Benchmark(Node node, ProofClient client, Supplier<ProofJob> reader, ProgressBar bar) {
         this.node = node;
         this.client = client;
         this.reader = reader;
@@ -95,7 +95,7 @@ public final class Benchmark {
 
     private CompletableFuture<SectorRun> start(String name, SubmitOptions options) {
         long start = System.nanoTime();
-        Sector sector = reader.get();
+        ProofJob sector = reader.get();
         long parsed = System.nanoTime();
         return client.submit(sector, options)
                 .thenApply(

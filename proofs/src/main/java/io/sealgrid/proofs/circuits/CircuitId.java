@@ -14,7 +14,14 @@ import java.util.stream.Collectors;
 public record CircuitId(Kind kind, SectorSize size) {
     /** What a circuit proves. More kinds will be added. */
     public enum Kind {
-        POREP
+        /** That a sector has been sealed. */
+        POREP,
+        /** That sectors are still stored, once a day. */
+        WINDOW,
+        /** That the winner of a block stores a sector. */
+        WINNING,
+        /** That data has been put into an empty sector. */
+        SNAP
     }
 
     private static final Map<CircuitId, Circuit> COMPILED = new ConcurrentHashMap<>();
@@ -42,6 +49,9 @@ public record CircuitId(Kind kind, SectorSize size) {
     public Circuit compile() {
         return COMPILED.computeIfAbsent(this, id -> switch (id.kind) {
             case POREP -> PoRepCircuit.compile(id.size, id.toString());
+            case WINDOW -> PoStCircuit.compile(PoStShape.window(id.size), id.toString());
+            case WINNING -> PoStCircuit.compile(PoStShape.winning(id.size), id.toString());
+            case SNAP -> UpdateCircuit.compile(new UpdateShape(id.size), id.toString());
         });
     }
 

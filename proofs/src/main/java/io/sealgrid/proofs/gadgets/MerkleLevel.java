@@ -23,16 +23,32 @@ record MerkleLevel(int arity) implements Gadget {
 
     @Override
     public Wires define(TemplateBuilder template, Wires arguments) {
-        Num node = arguments.num(0);
-        Register index = template.adviceWord();
-        List<Bit> bits = Gates.allocate(template, index, Integer.numberOfTrailingZeros(arity));
+        List<Bit> bits = Gates.allocate(template, template.adviceWord(), Integer.numberOfTrailingZeros(arity));
         List<Num> siblings =
                 Stream.generate(template::adviceNum).limit(arity - 1).toList();
+        return new Wires(insert(template, arguments.num(0), bits, siblings), bits);
+    }
+
+    /** A level whose index the circuit already has. It takes the node, its siblings and the bits of the index. */
+    record Indexed() implements Gadget {
+        @Override
+        public Wires define(TemplateBuilder template, Wires in) {
+            return Wires.ofNums(insert(
+                    template,
+                    in.num(0),
+                    in.bits(),
+                    in.nums().subList(1, in.nums().size())));
+        }
+    }
+
+    private static List<Num> insert(TemplateBuilder template, Num node, List<Bit> bits, List<Num> siblings) {
+        int arity = siblings.size() + 1;
         if (arity == 2) {
             Num left = template.pick(bits.getFirst(), siblings.getFirst(), node);
-            return new Wires(List.of(left, template.pick(bits.getFirst(), node, siblings.getFirst())), bits);
+            return List.of(left, template.pick(bits.getFirst(), node, siblings.getFirst()));
         }
 
+        Register index = template.gather(bits);
         Register quarter = template.compute(frame -> 1L << (frame.get(index) & 3));
         Bit first = Gates.and(template, bits.get(0).not(), bits.get(1).not(), quarter.bit(0));
         Bit last = Gates.and(template, bits.get(0), bits.get(1), quarter.bit(3));
@@ -52,6 +68,6 @@ record MerkleLevel(int arity) implements Gadget {
                             ? template.pick(bits.get(2), own, ifInThisHalf)
                             : template.pick(bits.get(2), ifInThisHalf, before));
         }
-        return new Wires(children, bits);
+        return children;
     }
 }

@@ -1,5 +1,7 @@
 package io.sealgrid.proofs.gadgets;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.sealgrid.proofs.r1cs.Bit;
 import io.sealgrid.proofs.r1cs.CircuitBuilder;
 import io.sealgrid.proofs.r1cs.Num;
@@ -39,5 +41,40 @@ public record MerkleTree(List<Integer> arities, BiFunction<CircuitBuilder, List<
         }
         Numbers.requireInput(circuit, place, "opens another node than the challenge asks for");
         Numbers.requireEqual(circuit, node, root, "does not reach " + rootName);
+    }
+
+    /** The siblings of one path, from the leaves up, taken from the advice. */
+    public List<Num> siblings(CircuitBuilder circuit) {
+        return Numbers.advice(
+                circuit, arities.stream().mapToInt(arity -> arity - 1).sum());
+    }
+
+    /** Requires the siblings to lead from the leaf, at the place that the bits spell, to the root. */
+    public void requirePath(
+            CircuitBuilder circuit, Num leaf, List<Bit> place, List<Num> siblings, Num root, String rootName) {
+        Num node = leaf;
+        int bit = 0;
+        int sibling = 0;
+        for (int arity : arities) {
+            int bits = Integer.numberOfTrailingZeros(arity);
+            List<Num> level = new ArrayList<>(List.of(node));
+            level.addAll(siblings.subList(sibling, sibling + arity - 1));
+            Wires children = circuit.call(new MerkleLevel.Indexed(), new Wires(level, place.subList(bit, bit + bits)));
+            node = hash.apply(circuit, children.nums());
+            bit += bits;
+            sibling += arity - 1;
+        }
+        Numbers.requireEqual(circuit, node, root, "does not reach " + rootName);
+    }
+
+    /** Hashes all the leaves, a level at a time. */
+    public Num root(CircuitBuilder circuit, List<Num> leaves) {
+        List<Num> level = leaves;
+        for (int arity : arities) {
+            level = Lists.partition(level, arity).stream()
+                    .map(children -> hash.apply(circuit, children))
+                    .toList();
+        }
+        return Iterables.getOnlyElement(level);
     }
 }

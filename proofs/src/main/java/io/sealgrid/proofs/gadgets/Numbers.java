@@ -11,6 +11,7 @@ import io.sealgrid.proofs.r1cs.TemplateBuilder;
 import io.sealgrid.proofs.r1cs.Wires;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Small gadgets on field elements. Bits come least significant first. */
 public final class Numbers {
@@ -46,10 +47,7 @@ public final class Numbers {
         }
 
         private static Wires unpack(TemplateBuilder template, Num num) {
-            List<Bit> bits = new ArrayList<>();
-            for (Register word : template.words(num)) {
-                bits.addAll(Gates.allocate(template, word, Math.min(Long.SIZE, Fr.BITS - bits.size())));
-            }
+            List<Bit> bits = lowBits(template, num, Fr.BITS);
             template.enforce(new Sum(), new Sum(), Sum.ofBinary(bits).minus(num));
             return Wires.ofBits(bits);
         }
@@ -62,16 +60,25 @@ public final class Numbers {
         return circuit.call(Simple.ADVICE, Wires.NONE).num(0);
     }
 
+    /** The next values of the advice. */
+    public static List<Num> advice(CircuitBuilder circuit, int count) {
+        return circuit.call(new Advice(count), Wires.NONE).nums();
+    }
+
     /** The next public input, as an auxiliary variable that equals it. */
     public static Num input(CircuitBuilder circuit) {
         return circuit.call(Simple.EXPOSE, Wires.of(circuit.input())).num(0);
     }
 
-    /** The next public input, as {@code count} bits, at most 64. */
+    /** The next public input, as {@code count} bits. */
     public static List<Bit> inputBits(CircuitBuilder circuit, int count) {
-        Num input = circuit.input();
-        List<Bit> bits = circuit.call(new LowBits(count), Wires.of(input)).bits();
-        circuit.call(Simple.EXPOSE_BITS, new Wires(List.of(input), bits), "has more than " + count + " bits");
+        return bits(circuit, circuit.input(), count);
+    }
+
+    /** The bits of a variable that must have no more than {@code count}. */
+    public static List<Bit> bits(CircuitBuilder circuit, Num num, int count) {
+        List<Bit> bits = circuit.call(new LowBits(count), Wires.of(num)).bits();
+        circuit.call(Simple.EXPOSE_BITS, new Wires(List.of(num), bits), "has more than " + count + " bits");
         return bits;
     }
 
@@ -88,7 +95,7 @@ public final class Numbers {
         return circuit.call(Simple.ADD, Wires.of(left, right)).num(0);
     }
 
-    static Num pack(CircuitBuilder circuit, List<Bit> bits) {
+    public static Num pack(CircuitBuilder circuit, List<Bit> bits) {
         return circuit.call(Simple.PACK, Wires.ofBits(bits)).num(0);
     }
 
@@ -97,11 +104,26 @@ public final class Numbers {
         return circuit.call(Simple.UNPACK, Wires.of(num)).bits();
     }
 
+    private static List<Bit> lowBits(TemplateBuilder template, Num num, int count) {
+        List<Bit> bits = new ArrayList<>();
+        for (Register word : template.words(num)) {
+            bits.addAll(Gates.allocate(template, word, Math.min(Long.SIZE, count - bits.size())));
+        }
+        return bits;
+    }
+
     private record LowBits(int count) implements Gadget {
         @Override
         public Wires define(TemplateBuilder template, Wires in) {
-            return Wires.ofBits(
-                    Gates.allocate(template, template.words(in.num(0)).getFirst(), count));
+            return Wires.ofBits(lowBits(template, in.num(0), count));
+        }
+    }
+
+    private record Advice(int count) implements Gadget {
+        @Override
+        public Wires define(TemplateBuilder template, Wires in) {
+            return Wires.ofNums(
+                    Stream.generate(template::adviceNum).limit(count).toList());
         }
     }
 }

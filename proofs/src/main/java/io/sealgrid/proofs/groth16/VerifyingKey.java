@@ -12,8 +12,8 @@ import io.sealgrid.proofs.curve.PointCodec;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The content of a {@code .vk} file: these points, uncompressed, with a big-endian 32-bit count before {@code ic}.
@@ -64,13 +64,13 @@ public record VerifyingKey(
         return out.array();
     }
 
+    /** In parallel, since a full Window PoSt has 25,840 points to check. */
     private static List<Point> readIc(ByteBuffer in) {
-        int count = in.getInt();
-        List<Point> ic = new ArrayList<>(count);
-        for (int i = 0; i < count; i++) {
-            ic.add(read(in, G1, "ic", i));
-        }
-        return ic;
+        int size = G1.affineBytes();
+        return IntStream.range(0, in.getInt())
+                .parallel()
+                .mapToObj(i -> read(in.slice(HEADER_BYTES + i * size, size), G1, "ic", i))
+                .toList();
     }
 
     private static Point read(ByteBuffer in, Group group, String section, int index) {

@@ -20,6 +20,8 @@ final class Job {
     final Fact<Randomness> seed = new Fact<>("seed");
     final Fact<Randomness> ticket = new Fact<>("ticket");
 
+    final JsonRequest request = new JsonRequest();
+
     private @Nullable Openings openings;
 
     Job(ReadOptions options) {
@@ -33,6 +35,10 @@ final class Job {
         }
         openings = new Openings(size);
         return openings;
+    }
+
+    boolean hasOpenings() {
+        return openings != null;
     }
 
     Openings openings() {

@@ -136,7 +136,7 @@ final class JsonCursor implements Closeable {
     }
 
     void beginList() {
-        if (!parser.hasToken(JsonToken.START_ARRAY)) {
+        if (!atList()) {
             throw problem("must be a list");
         }
     }
@@ -151,6 +151,15 @@ final class JsonCursor implements Closeable {
 
     boolean atString() {
         return parser.hasToken(JsonToken.VALUE_STRING);
+    }
+
+    boolean atList() {
+        return parser.hasToken(JsonToken.START_ARRAY);
+    }
+
+    /** At a string that is not a number in quotes. */
+    boolean atName() throws IOException {
+        return atString() && !string().matches("[\\s0-9]+");
     }
 
     void skip() throws IOException {

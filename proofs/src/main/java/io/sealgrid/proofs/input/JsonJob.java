@@ -38,16 +38,19 @@ final class JsonJob {
 
     private void envelope() throws IOException {
         for (Fields fields = json.fields(); fields.next(); ) {
+            if (job.request.read(fields.key().replace("_", ""), json, gate)) {
+                continue;
+            }
             switch (fields.key()) {
                 // lotus-bench and Curio, Lotus' remote Commit 2, damocles
                 case "phase1out", "commit1out", "c1out" -> payload();
                 case "task" -> request();
                 case "sector" -> sectorId();
-                case "sectornum", "sector_id" -> sectorNumber();
-                case "miner", "miner_id" -> miner();
+                case "sectornum", "sector_id", "sector_number", "sectornumber" -> sectorNumber();
+                case "miner", "miner_id", "minerid" -> miner();
                 case "prover_id" -> job.miner.state(source(), converted(json.bytes32(), MinerId::fromProverId));
                 case "prooftype" -> job.proof.state(source(), sealProof(json));
-                case "sectorsize" -> job.sectorBytes.state(source(), json.unsigned());
+                case "sectorsize", "sector_size" -> job.sectorBytes.state(source(), json.unsigned());
                 default -> outputField(json, fields.key());
             }
         }
@@ -122,8 +125,7 @@ final class JsonJob {
     }
 
     private static SealProof sealProof(JsonCursor from) throws IOException {
-        boolean named = from.atString() && !from.string().matches("[\\s0-9]+");
-        return named ? SealProof.ofName(from.string().strip()) : SealProof.ofNumber(from.unsigned());
+        return from.atName() ? SealProof.ofName(from.string().strip()) : SealProof.ofNumber(from.unsigned());
     }
 
     private <T> MinerId converted(T value, Function<T, MinerId> conversion) {

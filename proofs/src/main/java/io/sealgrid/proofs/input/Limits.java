@@ -22,5 +22,11 @@ final class Limits {
     /** Of any list inside one challenge. The longest is a label's 37 parents. */
     static final int LIST_ITEMS = 40;
 
+    /** Of the vanilla proofs in one request, once decoded: the largest message that Curio sends. */
+    static final int REQUEST_BYTES = 256 << 20;
+
+    /** More than fit those bytes, at full size. */
+    static final int VANILLA_PROOFS = 20_000;
+
     private Limits() {}
 }

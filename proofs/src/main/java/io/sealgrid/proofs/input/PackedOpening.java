@@ -6,9 +6,9 @@ import static io.sealgrid.proofs.porep.StackedGraph.EXPANDER_DEGREE;
 import com.google.common.collect.Iterables;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.field.PackedElements;
 import io.sealgrid.proofs.input.Opening.Column;
 import io.sealgrid.proofs.input.Opening.Columns;
-import io.sealgrid.proofs.input.Opening.Level;
 import io.sealgrid.proofs.input.Opening.Path;
 import io.sealgrid.proofs.porep.SealStatement.Challenge;
 import io.sealgrid.proofs.sector.SectorSize;
@@ -21,7 +21,6 @@ import java.util.List;
  * packed, so that the 3.4 million of a non-interactive sector take 110 MB.
  */
 final class PackedOpening {
-    private static final int LIMBS = Fr.BYTES / Long.BYTES;
     private static final String OWN_COLUMN = "the challenged column";
 
     /** The roots that the paths state. */
@@ -29,7 +28,7 @@ final class PackedOpening {
 
     private final Challenge challenge;
     private final Roots roots;
-    private final long[] advice;
+    private final List<Fr> advice;
 
     PackedOpening(Opening opening, SectorSize size) {
         Columns columns = opening.columns();
@@ -65,10 +64,7 @@ final class PackedOpening {
         }
 
         challenge = new Challenge(own.node(), parents);
-        advice = new long[LIMBS * values.size()];
-        for (int i = 0; i < values.size(); i++) {
-            values.get(i).write(advice, i);
-        }
+        advice = PackedElements.copyOf(values);
     }
 
     static String parentName(int parent) {
@@ -84,29 +80,14 @@ final class PackedOpening {
         return roots;
     }
 
-    void addAdviceTo(List<Fr> values) {
-        for (int i = 0; i < advice.length / LIMBS; i++) {
-            values.add(Fr.read(advice, i));
-        }
+    List<Fr> advice() {
+        return advice;
     }
 
     private static void addPath(List<Fr> values, String owner, Path path, List<Integer> arities, long node) {
         String name = "the path of " + owner;
-        requireCount(name, "levels", path.levels(), arities.size());
-        long reached = 0;
-        long stride = 1;
-        for (int height = 0; height < arities.size(); height++) {
-            Level level = path.levels().get(height);
-            int arity = arities.get(height);
-            if (level.siblings().size() != arity - 1 || level.index() < 0 || level.index() >= arity) {
-                throw new InvalidInputException("level %d of %s has %d siblings and index %s, in a tree of arity %d"
-                        .formatted(height, name, level.siblings().size(), Long.toUnsignedString(level.index()), arity));
-            }
-            values.add(Fr.of(level.index()));
-            values.addAll(level.siblings());
-            reached += level.index() * stride;
-            stride *= arity;
-        }
+        long reached = path.node(name, arities);
+        path.addLevelsTo(values);
         if (reached != node) {
             throw new InvalidInputException("%s leads to node %d, but its column is that of node %s"
                     .formatted(name, reached, Long.toUnsignedString(node)));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.post.BadSectorsException;
 import java.io.EOFException;
 import java.io.IOException;
 
@@ -16,6 +17,8 @@ final class Place {
     static <T> T at(String place, Step<T> step) {
         try {
             return step.run();
+        } catch (BadSectorsException e) {
+            throw e.at(place);
         } catch (InvalidInputException e) {
             throw new InvalidInputException(place + ": " + e.getMessage(), e);
         } catch (IOException e) {

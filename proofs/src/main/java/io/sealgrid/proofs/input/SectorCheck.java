@@ -2,12 +2,16 @@ package io.sealgrid.proofs.input;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.field.PackedElements;
 import io.sealgrid.proofs.input.PackedOpening.Roots;
+import io.sealgrid.proofs.job.LazyPartitions;
 import io.sealgrid.proofs.porep.SealProof;
 import io.sealgrid.proofs.porep.SealStatement;
 import io.sealgrid.proofs.porep.SealStatement.Challenge;
 import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.sector.MinerId;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Checks that a job that was read to its end opens exactly what its statement asks for. */
@@ -31,10 +35,21 @@ final class SectorCheck {
         for (int partition = 0; partition < partitions.size(); partition++) {
             checkPartition(statement, partitions, partition);
         }
-        return new Sector(statement, new PackedPartitions(statement, partitions));
+        return new Sector(
+                statement, new LazyPartitions(partitions.size(), k -> assignment(statement, k, partitions.get(k))));
+    }
+
+    private static Assignment assignment(SealStatement statement, int partition, List<PackedOpening> openings) {
+        Roots roots = openings.getFirst().roots();
+        List<List<Fr>> advice = new ArrayList<>();
+        advice.add(List.of(roots.commRLast(), roots.commC()));
+        openings.forEach(opening -> advice.add(opening.advice()));
+        return new Assignment(statement.publicInputs(partition), PackedElements.concat(advice));
     }
 
     private static SealStatement statement(Job job) {
+        Fact<Long> numbered = job.request.registeredProof();
+        numbered.find().ifPresent(number -> job.proof.state(numbered.source(), SealProof.ofNumber(number)));
         long sector = job.sector
                 .find()
                 .orElseThrow(

@@ -1,4 +1,4 @@
-/** Reads a Commit Phase 1 output into a checked sector. Bytes are unpacked, parsed as JSON or bincode into a {@code Job}, and checked against its statement. */
+/** Reads job files and vanilla proofs into checked jobs. Bytes are unpacked, parsed as JSON or bincode, and checked against their statement. */
 @NullMarked
 package io.sealgrid.proofs.input;
 

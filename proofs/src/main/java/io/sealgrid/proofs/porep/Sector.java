@@ -3,6 +3,8 @@ package io.sealgrid.proofs.porep;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.Collections;
 import java.util.List;
@@ -13,13 +15,25 @@ import java.util.List;
  * @param partitions one assignment for each partition, in order. The list is not copied: a reader's list keeps them
  *     packed and builds one on each access, so take them one at a time.
  */
-public record Sector(SealStatement statement, List<Assignment> partitions) {
+public record Sector(SealStatement statement, List<Assignment> partitions) implements ProofJob {
     public Sector {
         SealProof proof = statement.proof();
         checkArgument(partitions.size() == proof.partitions(), "%s has %s partitions", proof, proof.partitions());
         partitions = Collections.unmodifiableList(partitions);
     }
 
+    @Override
+    public List<Fr> publicInputs(int partition) {
+        return statement.publicInputs(partition);
+    }
+
+    /** Such as {@code f01006/1498}. */
+    @Override
+    public String label() {
+        return statement.miner() + "/" + Long.toUnsignedString(statement.sector());
+    }
+
+    @Override
     public CircuitId circuit() {
         return statement.proof().circuit();
     }

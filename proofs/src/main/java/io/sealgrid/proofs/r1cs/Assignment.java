@@ -2,9 +2,10 @@ package io.sealgrid.proofs.r1cs;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.field.PackedElements;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -18,7 +19,7 @@ public record Assignment(List<Fr> inputs, List<Fr> advice) {
 
     public Assignment {
         inputs = List.copyOf(inputs);
-        advice = List.copyOf(advice);
+        advice = PackedElements.copyOf(advice);
     }
 
     /** The two counts in 32 bits, then every element in 32 bytes, all little-endian. */
@@ -28,7 +29,8 @@ public record Assignment(List<Fr> inputs, List<Fr> advice) {
                 .putInt(inputs.size())
                 .putInt(advice.size());
         inputs.forEach(value -> out.put(value.toBytes()));
-        advice.forEach(value -> out.put(value.toBytes()));
+        MemorySegment rest = MemorySegment.ofBuffer(out);
+        PackedElements.indexes(advice.size()).forEach(i -> advice.get(i).plain().write(rest, i));
         return out.array();
     }
 
@@ -44,14 +46,13 @@ public record Assignment(List<Fr> inputs, List<Fr> advice) {
             throw new InvalidInputException(
                     "an assignment of %d values cannot have %d bytes".formatted(count, bytes.length));
         }
-        List<Fr> values = new ArrayList<>();
-        for (int at = HEADER_BYTES; at < bytes.length; at += Fr.BYTES) {
-            if (!Fr.isCanonical(bytes, at)) {
-                throw new InvalidInputException(
-                        "value %d of the assignment is not a field element".formatted(values.size()));
-            }
-            values.add(Fr.fromBytes(bytes, at));
-        }
+        PackedElements.indexes((int) count)
+                .filter(i -> !Fr.isCanonical(bytes, HEADER_BYTES + i * Fr.BYTES))
+                .findFirst()
+                .ifPresent(i -> {
+                    throw new InvalidInputException("value %d of the assignment is not a field element".formatted(i));
+                });
+        List<Fr> values = PackedElements.generate((int) count, i -> Fr.fromBytes(bytes, HEADER_BYTES + i * Fr.BYTES));
         return new Assignment(values.subList(0, (int) inputs), values.subList((int) inputs, values.size()));
     }
 }

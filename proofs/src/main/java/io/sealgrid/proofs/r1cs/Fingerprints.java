@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * Single field elements that pin matrices and witnesses down to the order of their rows and variables.
@@ -37,12 +38,10 @@ public final class Fingerprints {
     public static Fr ofWitness(Witness witness) {
         Circuit circuit = witness.circuit();
         IntFunction<Fr> weights = variableWeights(circuit);
-        Fr sum = Fr.ZERO;
-        for (int variable = 0; variable < circuit.variables(); variable++) {
-            if (circuit.fields().contains(variable)) {
-                sum = sum.plus(witness.value(variable).times(weights.apply(variable)));
-            }
-        }
+        Fr sum = IntStream.range(0, circuit.fields().wordCount())
+                .parallel()
+                .mapToObj(word -> fieldsOfWord(witness, word, weights))
+                .reduce(Fr.ZERO, Fr::plus);
         // Bit v of the witness is auxiliary variable v - inputs.
         return sum.plus(bitsAtZ(witness.bits()).times(Z.inverse().pow(circuit.inputs() - 1)));
     }
@@ -71,11 +70,23 @@ public final class Fingerprints {
             });
             Fr sum = block.ownColumnsAtZ().times(weights.apply(instance.firstVariable()));
             for (int slot = 0; slot < instance.template().imports(); slot++) {
-                sum = sum.plus(block.columns().get(slot).times(weights.apply(instance.variable(slot))));
+                Fr column = block.columns().get(slot);
+                if (!column.isZero()) {
+                    sum = sum.plus(column.times(weights.apply(instance.variable(slot))));
+                }
             }
             total = total.plus(sum.times(x.get(instance.firstRow())));
         }
         return total;
+    }
+
+    private static Fr fieldsOfWord(Witness witness, int word, IntFunction<Fr> weights) {
+        Fr sum = Fr.ZERO;
+        for (long rest = witness.circuit().fields().word(word); rest != 0; rest &= rest - 1) {
+            int variable = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+            sum = sum.plus(witness.value(variable).times(weights.apply(variable)));
+        }
+        return sum;
     }
 
     private static IntFunction<Fr> variableWeights(Circuit circuit) {

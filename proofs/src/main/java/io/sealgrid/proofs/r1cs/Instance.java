@@ -60,9 +60,6 @@ public final class Instance {
     UnsatisfiedException unsatisfied(int templateRow) {
         int row = firstRow + templateRow;
         String place = label.section().isEmpty() ? "" : label.section() + ": ";
-        return new UnsatisfiedException(
-                "%s%s %s (row %d, gadget %s)"
-                        .formatted(place, label.subject(), label.complaint(), row, template.gadget()),
-                row);
+        return new UnsatisfiedException(place + label.subject() + " " + label.complaint(), row, template.gadget());
     }
 }

@@ -1,5 +1,7 @@
 package io.sealgrid.proofs.r1cs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sealgrid.proofs.field.Fr;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +64,13 @@ public final class Sum {
             weight = weight.plus(weight);
         }
         return this;
+    }
+
+    /** Adds the multiple of a sum that is known to be zero which cancels that sum's first variable. */
+    public Sum eliminateWith(Sum zero) {
+        Map.Entry<Integer, Fr> first = requireNonNull(zero.terms.higherEntry(Num.ONE.variable()));
+        Fr own = terms.getOrDefault(first.getKey(), Fr.ZERO);
+        return plus(zero, own.times(first.getValue().inverse()).negate());
     }
 
     /** Coefficients by variable, none of them zero. */

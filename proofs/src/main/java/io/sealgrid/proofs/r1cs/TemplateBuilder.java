@@ -68,7 +68,12 @@ public final class TemplateBuilder {
 
     /** A new variable {@code v}, with the row {@code sum * 1 = v}. */
     public Num define(Sum sum) {
-        Num result = newNum(evaluator(sum)::evaluate);
+        return define(sum, sum);
+    }
+
+    /** The same, computed from a shorter sum that the rows so far make equal. */
+    public Num define(Sum sum, Sum shortcut) {
+        Num result = newNum(evaluator(shortcut)::evaluate);
         enforce(sum, Sum.of(Num.ONE), Sum.of(result));
         return result;
     }

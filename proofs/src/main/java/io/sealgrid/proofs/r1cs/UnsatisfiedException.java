@@ -6,11 +6,18 @@ import io.sealgrid.proofs.InvalidInputException;
 public final class UnsatisfiedException extends InvalidInputException {
     private static final long serialVersionUID = 1L;
 
+    private final String reason;
     private final int row;
 
-    UnsatisfiedException(String message, int row) {
-        super(message);
+    UnsatisfiedException(String reason, int row, String gadget) {
+        super("%s (row %d, gadget %s)".formatted(reason, row, gadget));
+        this.reason = reason;
         this.row = row;
+    }
+
+    /** The message without its row and gadget. */
+    public String reason() {
+        return reason;
     }
 
     public int row() {

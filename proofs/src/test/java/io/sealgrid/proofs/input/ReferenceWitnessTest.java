@@ -2,6 +2,7 @@ package io.sealgrid.proofs.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.porep.Sector;
 import io.sealgrid.proofs.r1cs.Fingerprints;
 import io.sealgrid.proofs.r1cs.RowEvaluator;
@@ -10,22 +11,29 @@ import io.sealgrid.proofs.testing.ReferenceFiles;
 import io.sealgrid.proofs.testing.ReferenceFiles.PartitionAnswer;
 import io.sealgrid.proofs.testing.SharedFiles;
 import io.sealgrid.proofs.testing.Witnesses;
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReferenceWitnessTest {
     static Stream<String> jobs() {
-        return Stream.of(ReferenceFiles.SEALED_JOBS, ReferenceFiles.FABRICATED_JOBS, ReferenceFiles.FULL_SIZE_JOBS)
+        return Stream.of(
+                        ReferenceFiles.SEALED_JOBS,
+                        ReferenceFiles.FABRICATED_JOBS,
+                        ReferenceFiles.FULL_SIZE_JOBS,
+                        ReferenceFiles.REQUEST_JOBS,
+                        ReferenceFiles.FULL_WINDOW_JOBS)
                 .flatMap(List::stream);
     }
 
     @ParameterizedTest
     @MethodSource("jobs")
     void everyAnsweredPartitionHasFilecoinsWitness(String job) {
-        Sector sector = Jobs.read(ReferenceFiles.job(job));
+        ProofJob sector = JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)));
         List<PartitionAnswer> answers = ReferenceFiles.jobAnswers(job);
 
         assertThat(answers).isNotEmpty();
@@ -37,6 +45,12 @@ class ReferenceWitnessTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"window-2KiB-padded", "winning-64GiB", "snap-2KiB"})
+    void theShortcutsOfAWitnessSatisfyEveryRow(String name) {
+        RowEvaluator.check(solve(JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(name))), 0));
+    }
+
     @Test
     void aSectorSealedByOthersNamesItselfAndSatisfiesEveryRow() {
         Sector sector = SectorReader.read(SharedFiles.path("public-data/8MiB-f01006-s1498.c2input.bincode"));
@@ -45,7 +59,7 @@ class ReferenceWitnessTest {
         RowEvaluator.check(solve(sector, 0));
     }
 
-    private static Witness solve(Sector sector, int partition) {
+    private static Witness solve(ProofJob sector, int partition) {
         return Witnesses.solve(sector.circuit().compile(), sector.partitions().get(partition));
     }
 }

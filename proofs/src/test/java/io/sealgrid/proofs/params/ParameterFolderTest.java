@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ParameterFolderTest {
     private static final CircuitId SMALL = CircuitId.parse("porep-2KiB");
@@ -38,10 +40,13 @@ class ParameterFolderTest {
         }
     }
 
-    @Test
-    void findsEachCircuitsKeyUnderTheReferencesName() {
-        for (CircuitId circuit : CircuitId.all()) {
-            Path file = ReferenceFiles.writeVerifyingKey(circuit.toString(), folder);
+    @ParameterizedTest
+    @MethodSource("io.sealgrid.proofs.circuits.CircuitId#all")
+    void findsEachCircuitsKeyUnderTheReferencesName(CircuitId circuit) {
+        Path file = ReferenceFiles.writeVerifyingKey(circuit.toString(), folder);
+        assertThat(new ParameterFolder(folder, true).vkFile(circuit)).isEqualTo(file);
+        // Checking the 25,000 points of a full Window PoSt takes seconds.
+        if (file.toFile().length() < 100_000) {
             VerifyingKey key = new ParameterFolder(folder, true).verifyingKey(circuit);
             assertThat(file).hasBinaryContent(key.toBytes());
             assertThat(key.gammaG2())

@@ -28,16 +28,40 @@ public final class ReferenceFiles {
     /** Fabricated jobs that are too big to keep here; reading one skips the test without {@link SharedFiles}. */
     public static final List<String> FULL_SIZE_JOBS = List.of("porep-32GiB", "porep-64GiB");
 
+    /** Fabricated PoSt and SnapDeals jobs. Those of SnapDeals from 512 MiB up need {@link SharedFiles}. */
+    public static final List<String> REQUEST_JOBS = List.of(
+            "window-2KiB",
+            "window-2KiB-padded",
+            "window-2KiB-three-partitions",
+            "window-2KiB-three-partitions-v1",
+            "window-8MiB",
+            "window-512MiB",
+            "winning-2KiB",
+            "winning-8MiB",
+            "winning-512MiB",
+            "winning-32GiB",
+            "winning-64GiB",
+            "snap-2KiB",
+            "snap-8MiB",
+            "snap-512MiB",
+            "snap-32GiB",
+            "snap-64GiB");
+
+    /** Jobs of 80 MB that nobody keeps. Reading one skips the test unless {@code -Djobs} is a folder with it. */
+    public static final List<String> FULL_WINDOW_JOBS = List.of("window-32GiB", "window-64GiB");
+
     /** The right result for one partition of a job; {@code proof} is 192 bytes in hex. */
     public record PartitionAnswer(
             String circuit, int partition, String witnessFingerprint, String proof, long ones, long nonBits) {}
 
     private ReferenceFiles() {}
 
-    /** The {@code {SectorNum, Phase1Out, SectorSize}} file of a job such as {@code sealed-2KiB}. */
+    /** The file of a job such as {@code sealed-2KiB}. */
     public static byte[] job(String name) {
-        String file = "jobs/" + name + ".json.xz";
-        byte[] packed = FULL_SIZE_JOBS.contains(name) ? SharedFiles.bytes("reference/" + file) : bytes(file);
+        if (FULL_WINDOW_JOBS.contains(name)) {
+            return SharedFiles.fabricated(name + ".json");
+        }
+        byte[] packed = hereOrShared("jobs/" + name + ".json.xz");
         try (InputStream in = new XZInputStream(new ByteArrayInputStream(packed))) {
             return in.readAllBytes();
         } catch (IOException e) {
@@ -68,9 +92,9 @@ public final class ReferenceFiles {
         return json("answers/" + circuit + ".circuit.json");
     }
 
-    /** The test {@code .vk} file of a circuit. */
+    /** The test {@code .vk} file of a circuit. Those of the full Window PoSts need {@link SharedFiles}. */
     public static byte[] verifyingKey(String circuit) {
-        return bytes("keys/" + officialName(circuit) + ".vk");
+        return hereOrShared("keys/" + officialName(circuit) + ".vk");
     }
 
     /** Writes {@link #verifyingKey} under its official name in a folder. */
@@ -112,6 +136,10 @@ public final class ReferenceFiles {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static byte[] hereOrShared(String file) {
+        return ReferenceFiles.class.getResource(file) != null ? bytes(file) : SharedFiles.bytes("reference/" + file);
     }
 
     private static String officialName(String circuit) {

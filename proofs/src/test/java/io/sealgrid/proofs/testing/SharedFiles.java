@@ -24,14 +24,25 @@ public final class SharedFiles {
     }
 
     public static byte[] bytes(String file) {
-        try {
-            return Files.readAllBytes(path(file));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return read(path(file));
     }
 
     public static JsonNode json(String file) {
         return ReferenceFiles.parse(bytes(file));
+    }
+
+    /** A file that is too big even for {@code shared}. */
+    static byte[] fabricated(String file) {
+        String folder = System.getProperty("jobs");
+        assumeTrue(folder != null && Files.exists(Path.of(folder, file)), file + " is not in a folder -Djobs=DIR");
+        return read(Path.of(folder, file));
+    }
+
+    private static byte[] read(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,0 +1,55 @@
+package io.sealgrid.proofs.input;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.Quoting;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/** Opens a job's file, and parses it in whichever form it has. */
+final class JobFile {
+    private JobFile() {}
+
+    /** Messages begin with the file's name. */
+    static <T> T read(Path file, Function<InputStream, T> reading) {
+        return Place.at(Quoting.printable(file.toString()), () -> {
+            try (InputStream in = open(file)) {
+                return reading.apply(in);
+            }
+        });
+    }
+
+    /** Reads the stream to its end into the job, and leaves it open. */
+    static Job parse(InputStream in, Job job) {
+        try (Peekable content = Unpacking.open(in)) {
+            if (content.atEnd()) {
+                throw new InvalidInputException("the job is empty");
+            } else if (BincodeJob.matches(content)) {
+                BincodeJob.read(content, job);
+            } else {
+                JsonJob.read(content, job);
+            }
+        } catch (IOException e) {
+            throw new InvalidInputException(Place.describe(e), e);
+        }
+        return job;
+    }
+
+    private static InputStream open(Path file) throws IOException {
+        try {
+            if (Files.isDirectory(file)) {
+                throw new InvalidInputException("this is a folder, not a job");
+            }
+            BoundedStream.checkSize(Files.size(file));
+            return Files.newInputStream(file);
+        } catch (NoSuchFileException e) {
+            throw new InvalidInputException("no such file", e);
+        } catch (AccessDeniedException e) {
+            throw new InvalidInputException("permission denied", e);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.sealgrid.proofs.input;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.job.ProofJob;
+import java.io.InputStream;
+import java.nio.file.Path;
+
+/**
+ * Reads a job of any kind, in any form that docs/formats.md lists: what {@link SectorReader} reads, or a
+ * {@link ProofRequest} in JSON. Every failure is an {@link InvalidInputException} that names the cause and its place.
+ */
+public final class JobReader {
+    private JobReader() {}
+
+    public static ProofJob read(Path file) {
+        return read(file, ReadOptions.none());
+    }
+
+    /** Messages begin with the file's name. */
+    public static ProofJob read(Path file, ReadOptions options) {
+        return JobFile.read(file, in -> read(in, options));
+    }
+
+    public static ProofJob read(InputStream in) {
+        return read(in, ReadOptions.none());
+    }
+
+    /** Reads the stream to its end, and leaves it open. */
+    public static ProofJob read(InputStream in, ReadOptions options) {
+        Job job = JobFile.parse(in, new Job(options));
+        return job.request.isPresent() && !job.hasOpenings() ? job.request.toJob(job) : SectorCheck.check(job);
+    }
+}
