@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
         description = "Print a circuit's counts, fingerprints and parameter file as JSON.",
         footer = {"", "Example: sealgrid circuit porep-32GiB"})
 final class CircuitCommand implements Callable<Integer> {
-    static final String CIRCUIT = "porep-2KiB, porep-8MiB, porep-512MiB, porep-32GiB or porep-64GiB.";
+    static final String CIRCUIT = "porep, window, winning or snap, a dash, and 2KiB, 8MiB, 512MiB, 32GiB or 64GiB.";
 
     private final Context context;
 

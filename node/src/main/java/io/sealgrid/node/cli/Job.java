@@ -2,7 +2,7 @@ package io.sealgrid.node.cli;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
-import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.job.ProofJob;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +12,16 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A job that has been read and checked. */
-record Job(String name, CircuitId circuit, int partitions, Supplier<Sector> sector) {
-    /** A full-size partition takes about 1 MB of heap. */
-    static final int MAX_KEPT_PARTITIONS = 320;
+record Job(String name, CircuitId circuit, int partitions, Supplier<ProofJob> sector) {
+    static final int MAX_KEPT_MEGABYTES = 320;
 
-    static Job of(String name, Sector sector) {
+    static Job of(String name, ProofJob sector) {
         return new Job(name, sector.circuit(), sector.partitions().size(), () -> sector);
+    }
+
+    /** About the heap that it takes while it is with the farm. */
+    int megabytes() {
+        return partitions * circuit.partitionMegabytes();
     }
 
     /**
@@ -26,17 +30,17 @@ record Job(String name, CircuitId circuit, int partitions, Supplier<Sector> sect
      */
     static List<Job> readAll(
             List<Path> files,
-            Function<Path, Sector> reader,
+            Function<Path, ProofJob> reader,
             Predicate<Job> wanted,
             Consumer<InvalidInputException> onRefusal) {
         List<Job> jobs = new ArrayList<>();
-        int partitions = 0;
+        int megabytes = 0;
         for (Path file : files) {
             try {
                 Job job = of(file.toString(), reader.apply(file));
                 if (wanted.test(job)) {
-                    partitions += job.partitions();
-                    boolean keep = partitions <= MAX_KEPT_PARTITIONS || !JobFiles.isStored(file);
+                    megabytes += job.megabytes();
+                    boolean keep = megabytes <= MAX_KEPT_MEGABYTES || !JobFiles.isStored(file);
                     jobs.add(
                             keep
                                     ? job

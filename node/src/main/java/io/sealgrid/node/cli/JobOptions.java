@@ -1,9 +1,9 @@
 package io.sealgrid.node.cli;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.input.ReadOptions;
-import io.sealgrid.proofs.input.SectorReader;
-import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.sector.MinerId;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 /** What a job's file may leave unsaid. */
 final class JobOptions {
-    static final String JOB = "A sector's Commit Phase 1 output.";
+    static final String JOB = "A sector's Commit Phase 1 output, or a request for a PoSt or SnapDeals.";
 
     @Option(
             names = "--miner",
@@ -26,18 +26,18 @@ final class JobOptions {
     @Nullable
     Long sector;
 
-    Sector read(Path job) {
-        return SectorReader.read(job, options());
+    ProofJob read(Path job) {
+        return JobReader.read(job, options());
     }
 
     /** Also takes {@code -}. */
-    Sector read(Path job, Context context) {
+    ProofJob read(Path job, Context context) {
         if (!job.equals(JobFiles.STANDARD_INPUT)) {
             return read(job);
         }
         ReadOptions options = options();
         try {
-            return SectorReader.read(context.in(), options);
+            return JobReader.read(context.in(), options);
         } catch (InvalidInputException refusal) {
             throw new InvalidInputException("standard input: " + refusal.getMessage(), refusal);
         }

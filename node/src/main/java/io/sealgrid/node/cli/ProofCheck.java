@@ -3,7 +3,7 @@ package io.sealgrid.node.cli;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
-import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.job.ProofJob;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -12,7 +12,7 @@ final class ProofCheck {
     private ProofCheck() {}
 
     /** Empty if the proof is valid. */
-    static Optional<String> fault(Sector sector, byte[] bytes, Verifier verifier) {
+    static Optional<String> fault(ProofJob sector, byte[] bytes, Verifier verifier) {
         int partitions = sector.partitions().size();
         if (bytes.length != partitions * Proof.BYTES) {
             return Optional.of(
@@ -25,7 +25,7 @@ final class ProofCheck {
             } catch (InvalidInputException malformed) {
                 return Optional.of("partition %d: %s".formatted(k, malformed.getMessage()));
             }
-            if (!verifier.verify(proof, sector.statement().publicInputs(k))) {
+            if (!verifier.verify(proof, sector.publicInputs(k))) {
                 return Optional.of("partition %d does not prove %s under this key".formatted(k, sector));
             }
         }

@@ -10,8 +10,8 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.ParameterFolder;
-import io.sealgrid.proofs.porep.Sector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,8 +95,7 @@ final class ProofFolder {
         return requireNonNull(fileOfJob.get(job.name()));
     }
 
-    private static String stem(Sector sector) {
-        return sector.statement().miner() + "-"
-                + Long.toUnsignedString(sector.statement().sector());
+    private static String stem(ProofJob sector) {
+        return sector.label().replace('/', '-');
     }
 }

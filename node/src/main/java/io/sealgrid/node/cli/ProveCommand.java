@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "prove",
         description = {
-            "Prove sectors, on a farm or on this host.",
+            "Prove jobs of any kind, on a farm or on this host.",
             "Prints one line of hex for each job, in order. Without --cluster it starts a node of its own."
         },
         footer = {

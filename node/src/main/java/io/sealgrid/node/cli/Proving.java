@@ -23,8 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Proves a list of jobs, and hands over their results in order. */
 final class Proving {
-    /** Bounds the heap, at about 1 MB each, and is enough to keep a hundred cards busy. */
-    private static final int MAX_PARTITIONS_AT_ONCE = 640;
+    /** Bounds the heap, and is enough to keep a hundred cards busy. */
+    private static final int MAX_MEGABYTES_AT_ONCE = 640;
 
     private Proving() {}
 
@@ -33,8 +33,8 @@ final class Proving {
             Context context, ProofClient client, List<Job> jobs, SubmitOptions asked, int atOnce, Results results)
             throws InterruptedException, IOException {
         int partitions = jobs.stream().mapToInt(Job::partitions).sum();
-        int largest = jobs.stream().mapToInt(Job::partitions).max().orElseThrow();
-        int window = Math.clamp(MAX_PARTITIONS_AT_ONCE / largest, 1, atOnce);
+        int largest = jobs.stream().mapToInt(Job::megabytes).max().orElseThrow();
+        int window = Math.clamp(MAX_MEGABYTES_AT_ONCE / largest, 1, atOnce);
         AtomicInteger verified = new AtomicInteger();
         try (ProgressBar bar = context.progressBar()) {
             SubmitOptions options = asked.withProgress(progress -> {

@@ -1,8 +1,8 @@
 package io.sealgrid.node.cli;
 
 import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.ParameterFolder;
-import io.sealgrid.proofs.porep.Sector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "verify",
-        description = "Check a sector's proof. Needs only the .vk file.",
+        description = "Check a job's proof. Needs only the .vk file.",
         footer = {"", "Example: sealgrid verify c1.json proof.hex --params /var/tmp/filecoin-proof-parameters"})
 final class VerifyCommand implements Callable<Integer> {
     private final Context context;
@@ -38,7 +38,7 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         ParameterFolder folder = params.folder(context);
         byte[] proof = ProofFile.read(proofFile);
-        Sector sector = job.read(file, context);
+        ProofJob sector = job.read(file, context);
         Optional<String> fault = ProofCheck.fault(sector, proof, new Verifier(folder.verifyingKey(sector.circuit())));
         context.print(fault.map(why -> "invalid: " + why).orElse("valid"));
         return fault.isPresent() ? ExitCode.FAILED : ExitCode.OK;

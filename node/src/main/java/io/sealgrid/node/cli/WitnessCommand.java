@@ -3,14 +3,15 @@ package io.sealgrid.node.cli;
 import com.google.common.collect.ImmutableMap;
 import io.sealgrid.node.output.Json;
 import io.sealgrid.proofs.InvalidInputException;
-import io.sealgrid.proofs.porep.Sector;
+import io.sealgrid.proofs.host.HostMemory;
+import io.sealgrid.proofs.host.MemoryBlock;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Fingerprints;
 import io.sealgrid.proofs.r1cs.RowEvaluator;
 import io.sealgrid.proofs.r1cs.Witness;
 import io.sealgrid.proofs.r1cs.WitnessSolver;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ForkJoinPool;
@@ -41,24 +42,27 @@ final class WitnessCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Sector sector = job.read(file, context);
+        ProofJob sector = job.read(file, context);
         int partitions = sector.partitions().size();
         if (partition < 0 || partition >= partitions) {
             throw new InvalidInputException(
                     "%s has no partition %d: they run from 0 to %d".formatted(file, partition, partitions - 1));
         }
         Circuit circuit = sector.circuit().compile();
-        Witness witness = Witness.allocate(circuit, Arena.ofAuto());
-        try {
+        HostMemory.ofProcess().require(Witness.bytes(circuit), "the witness of " + circuit);
+        try (MemoryBlock memory = MemoryBlock.allocate(Witness.bytes(circuit))) {
+            Witness witness = Witness.in(circuit, memory.segment());
             WitnessSolver.solve(circuit, sector.partitions().get(partition), witness, ForkJoinPool.commonPool());
             RowEvaluator.check(witness);
+            context.print(Json.pretty(ImmutableMap.of(
+                    "circuit", sector.circuit().toString(),
+                    "partition", partition,
+                    "witness_fingerprint", Fingerprints.ofWitness(witness).toString())));
         } catch (InvalidInputException unsatisfied) {
-            return Failures.report("%s: partition %d, ".formatted(file, partition), unsatisfied, context.err());
+            InvalidInputException placed = new InvalidInputException(
+                    "partition %d, %s".formatted(partition, unsatisfied.getMessage()), unsatisfied);
+            return Failures.report(file + ": ", sector.explain(placed), context.err());
         }
-        context.print(Json.pretty(ImmutableMap.of(
-                "circuit", sector.circuit().toString(),
-                "partition", partition,
-                "witness_fingerprint", Fingerprints.ofWitness(witness).toString())));
         return ExitCode.OK;
     }
 }

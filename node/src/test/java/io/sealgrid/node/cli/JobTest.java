@@ -20,7 +20,7 @@ class JobTest {
         Sector sector = TestFarm.sector("sealed-2KiB");
         Path early = Files.createFile(folder.resolve("early"));
         Path late = Files.createFile(folder.resolve("late"));
-        List<Path> files = new ArrayList<>(Collections.nCopies(Job.MAX_KEPT_PARTITIONS, early));
+        List<Path> files = new ArrayList<>(Collections.nCopies(Job.MAX_KEPT_MEGABYTES, early));
         files.addAll(List.of(late, Path.of("/dev/null")));
         List<Path> read = new ArrayList<>();
 

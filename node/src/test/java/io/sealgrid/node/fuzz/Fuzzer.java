@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Jazzer's entry. An input's first byte chooses among the parsers of the run, and the rest is the file. */
 public final class Fuzzer {
-    static final List<String> PARSERS = List.of("json", "bincode", "compressed", "params", "vk", "proof", "settings");
+    static final List<String> PARSERS = List.of("json", "bincode", "compressed", "request", "params", "vk", "proof", "settings");
 
     private static final List<FuzzTarget> TARGETS = new ArrayList<>();
 
@@ -24,6 +24,7 @@ public final class Fuzzer {
             case "json" -> JobTargets.JSON;
             case "bincode" -> JobTargets.BINCODE;
             case "compressed" -> JobTargets.COMPRESSED;
+            case "request" -> JobTargets.REQUEST;
             case "params" -> new KeyTargets.Params(scratch);
             case "vk" -> new KeyTargets.Vk();
             case "proof" -> new CommandTargets.Proofs();

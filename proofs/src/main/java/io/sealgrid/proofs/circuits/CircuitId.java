@@ -45,6 +45,11 @@ public record CircuitId(Kind kind, SectorSize size) {
                         .formatted(name, all().stream().map(CircuitId::toString).collect(Collectors.joining(", ")))));
     }
 
+    /** About the most heap that a client needs for one partition, its copies on the way to a node included. */
+    public int partitionMegabytes() {
+        return kind == Kind.WINDOW && size.isProduction() ? 300 : 1;
+    }
+
     /** Takes a few seconds the first time. */
     public Circuit compile() {
         return COMPILED.computeIfAbsent(this, id -> switch (id.kind) {

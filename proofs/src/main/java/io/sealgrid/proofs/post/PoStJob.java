@@ -13,6 +13,7 @@ import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -71,10 +72,17 @@ public final class PoStJob implements ProofJob {
                         Long.toUnsignedString(statement.sectors().getFirst().number()));
     }
 
+    /** Hashes the paths of all sectors, on the common pool, and remembers the result. */
+    public Optional<InvalidInputException> findBadSectors() {
+        return faults.get().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new BadSectorsException(faults.get(), openings.size(), List.of()));
+    }
+
     /** A {@link BadSectorsException} for all the partitions. */
     @Override
     public InvalidInputException explain(InvalidInputException refusal) {
-        return faults.get().isEmpty() ? refusal : new BadSectorsException(faults.get(), openings.size(), List.of());
+        return findBadSectors().orElse(refusal);
     }
 
     /** Such as {@code 2349 sectors of f01000 (StackedDrgWindow32GiBV1_1)}. */

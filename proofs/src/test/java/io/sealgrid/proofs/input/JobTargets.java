@@ -12,14 +12,18 @@ import com.google.common.base.Splitter;
 import com.google.common.primitives.Bytes;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.testing.FuzzTarget;
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One reader, with seeds that lead the fuzzer into each of its parsers. */
 public enum JobTargets implements FuzzTarget {
     JSON,
     BINCODE,
-    COMPRESSED;
+    COMPRESSED,
+    REQUEST;
 
     private static final String JOB = "sealed-2KiB";
 
@@ -35,12 +39,16 @@ public enum JobTargets implements FuzzTarget {
                         Jobs.xz(bincode),
                         Zstd.compress(bincode),
                         Bytes.concat(Jobs.gzip(json().getFirst()), Jobs.gzip(utf8("\n"))));
+            case REQUEST ->
+                Stream.of("window-2KiB-padded", "winning-2KiB", "snap-2KiB")
+                        .map(ReferenceFiles::job)
+                        .toList();
         };
     }
 
     @Override
     public void read(byte[] input) {
-        Jobs.read(input).partitions().getFirst();
+        JobReader.read(new ByteArrayInputStream(input)).partitions().getFirst();
     }
 
     private static List<byte[]> json() {
