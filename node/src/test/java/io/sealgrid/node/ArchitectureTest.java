@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the table of modules in {@code docs/grid.md} true. */
+/** Keeps the table of modules in {@code docs/architecture.md} true. */
 class ArchitectureTest {
     private static final String[] FOR_ALL = {
         "java..",
