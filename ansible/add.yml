@@ -1,0 +1,7 @@
+---
+- name: Install sealgrid, and start the nodes that do not run
+  hosts: sealgrid
+  become: true
+  gather_facts: false
+  roles:
+    - sealgrid

@@ -1,0 +1,11 @@
+---
+- name: Take the hosts of --limit out of the farm
+  hosts: sealgrid
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Drain and uninstall
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: remove

@@ -1,0 +1,19 @@
+---
+# meta/argument_specs.yml describes these.
+sealgrid_address: "{{ ansible_host | default(inventory_hostname) }}"
+sealgrid_port: 47500
+sealgrid_http: 127.0.0.1:9470
+sealgrid_devices: [all]
+sealgrid_params_dir: /var/lib/sealgrid/params
+sealgrid_params_fetch: "{{ not sealgrid_test_params | bool }}"
+sealgrid_params_gateway: ""
+sealgrid_test_params: false
+sealgrid_test_proof: true
+sealgrid_settings: {}
+sealgrid_java_options: ""
+sealgrid_controller_dir: "{{ inventory_dir }}/farm"
+sealgrid_clients: []
+sealgrid_ready_timeout: 1800
+sealgrid_force_drain: false
+sealgrid_full_restart: false
+sealgrid_before_reboot: ""

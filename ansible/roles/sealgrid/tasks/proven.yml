@@ -1,0 +1,7 @@
+---
+- name: Mark the release as the one to roll back to
+  ansible.builtin.file:
+    src: "{{ _sealgrid_release_dir }}"
+    dest: /opt/sealgrid/proven
+    state: link
+    follow: false

@@ -1,0 +1,24 @@
+---
+- name: Look for the release
+  ansible.builtin.stat:
+    path: "{{ _sealgrid_release_dir }}"
+  register: _sealgrid_unpacked
+
+- name: Bring the release
+  when: not _sealgrid_unpacked.stat.exists
+  block:
+    - name: Copy the archive
+      ansible.builtin.copy:
+        src: "{{ _sealgrid_archive }}"
+        dest: /opt/sealgrid/incoming.tar.gz
+        mode: "0644"
+
+    - name: Unpack the archive
+      ansible.builtin.script:
+        cmd: unpack /opt/sealgrid/incoming.tar.gz {{ _sealgrid_release_dir }}
+        executable: /bin/sh
+
+    - name: Delete the archive
+      ansible.builtin.file:
+        path: /opt/sealgrid/incoming.tar.gz
+        state: absent

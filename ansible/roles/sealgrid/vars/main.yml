@@ -1,0 +1,43 @@
+---
+_sealgrid_cpu_only: "{{ sealgrid_devices in [['cpu'], 'cpu'] }}"
+_sealgrid_archive: "{{ sealgrid_release | expanduser | realpath }}"
+_sealgrid_controller_dir: "{{ sealgrid_controller_dir | expanduser | realpath }}"
+_sealgrid_member_dir: "{{ _sealgrid_controller_dir }}/members/{{ inventory_hostname }}"
+
+# A release is known by its content, since two builds may have one version.
+_sealgrid_release_id: "{{ _sealgrid_archive_stat.stat.checksum[:16] }}"
+_sealgrid_release_dir: /opt/sealgrid/releases/{{ _sealgrid_release_id }}
+_sealgrid_controller_release: "{{ _sealgrid_controller_dir }}/releases/{{ _sealgrid_release_id }}"
+_sealgrid_manifest: "{{ lookup('ansible.builtin.file', _sealgrid_controller_release ~ '/release.json') | from_json }}"
+
+# The wanted release with the wanted settings, neither of which need be in use yet.
+_sealgrid_staged: /opt/sealgrid/as-node env SEALGRID_SETTINGS=/etc/sealgrid/staged.conf {{ _sealgrid_release_dir }}/bin/sealgrid
+
+_sealgrid_node_settings:
+  listen: "{{ sealgrid_address }}:{{ sealgrid_port }}"
+  http: "{{ sealgrid_http }}"
+  tls: /etc/sealgrid/tls
+  params: "{{ sealgrid_params_dir }}"
+  test-params: "{{ sealgrid_test_params | bool }}"
+  circuits: "{{ sealgrid_circuits }}"
+  devices: "{{ sealgrid_devices }}"
+
+_sealgrid_environment:
+  SEALGRID_SETTINGS: /etc/sealgrid/sealgrid.conf
+  SEALGRID_JAVA_OPTS: "{{ sealgrid_java_options }}"
+  XDG_CACHE_HOME: /var/cache
+  CUDA_CACHE_PATH: /var/cache/sealgrid/cuda
+
+# All that a running node must be restarted for. Its peers are left out, so that adding a host restarts no other.
+_sealgrid_revision:
+  name: "{{ _sealgrid_node_settings.listen }}"
+  http: "{{ sealgrid_http }}"
+  settings: "{{ _sealgrid_node_settings | combine(sealgrid_settings) }}"
+  unit: "{{ lookup('ansible.builtin.template', 'sealgrid.service.j2') | hash('sha256') }}"
+  certificates: >-
+    {{ lookup('ansible.builtin.file', _sealgrid_member_dir ~ '/tls.crt', _sealgrid_member_dir ~ '/ca.crt') | hash('sha256') }}
+
+_sealgrid_outdated: "{{ _sealgrid_before.revision != _sealgrid_revision }}"
+
+# A card that was bad before is no reason to stop or to roll back.
+_sealgrid_sound_devices: "{{ _sealgrid_before.devices | dict2items | rejectattr('value', '==', 'quarantined') | map(attribute='key') }}"

@@ -1,0 +1,14 @@
+---
+- name: Install sealgrid
+  ansible.builtin.import_playbook: add.yml
+
+- name: Restart the nodes whose configuration has changed
+  hosts: sealgrid
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Restart the node if it must
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: restart

@@ -1,0 +1,22 @@
+---
+- name: Put the new release beside the old one
+  hosts: sealgrid
+  become: true
+  gather_facts: false
+  any_errors_fatal: true
+  tasks:
+    - name: Stage the release
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: stage
+
+- name: Switch to the new release
+  hosts: sealgrid
+  become: true
+  gather_facts: false
+  serial: "{{ '100%' if sealgrid_full_restart | default(false) | bool else 1 }}"
+  tasks:
+    - name: Switch, and roll back on failure
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: switch
