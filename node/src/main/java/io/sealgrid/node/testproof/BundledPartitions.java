@@ -1,24 +1,21 @@
 package io.sealgrid.node.testproof;
 
+import com.google.common.io.Resources;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Optional;
 import org.tukaani.xz.XZInputStream;
 
-/** By circuit, the first partition of a job that Filecoin's own libraries accept. */
+/** For each circuit, a partition that has a witness. {@code BundledPartitionsTest} makes them from reference jobs. */
 final class BundledPartitions {
     private BundledPartitions() {}
 
-    static Optional<Assignment> of(String circuit) {
-        try (InputStream packed = BundledPartitions.class.getResourceAsStream(circuit + ".xz")) {
-            if (packed == null) {
-                return Optional.empty();
-            }
-            try (InputStream in = new XZInputStream(packed)) {
-                return Optional.of(Assignment.fromBytes(in.readAllBytes()));
-            }
+    static Assignment of(String circuit) {
+        try (InputStream packed = Resources.getResource(BundledPartitions.class, circuit + ".xz")
+                        .openStream();
+                InputStream in = new XZInputStream(packed)) {
+            return Assignment.fromBytes(in.readAllBytes());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

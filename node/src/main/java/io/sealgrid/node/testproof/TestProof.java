@@ -29,13 +29,7 @@ public record TestProof(List<ProvingKey> keys, Supplier<Blinding> blinding) {
      */
     public Prover passed(String device, Prover prover) {
         try {
-            for (ProvingKey key : keys) {
-                String circuit = key.circuit().name();
-                BundledPartitions.of(circuit)
-                        .ifPresentOrElse(
-                                partition -> test(device, prover, key, partition),
-                                () -> LOG.warn("{} is not tested on {}: no job of it is bundled", circuit, device));
-            }
+            keys.forEach(key -> test(device, prover, key));
             return prover;
         } catch (RuntimeException failure) {
             try (prover) {
@@ -44,7 +38,8 @@ public record TestProof(List<ProvingKey> keys, Supplier<Blinding> blinding) {
         }
     }
 
-    private void test(String device, Prover prover, ProvingKey key, Assignment partition) {
+    private void test(String device, Prover prover, ProvingKey key) {
+        Assignment partition = BundledPartitions.of(key.circuit().name());
         String name = "the test proof of %s on %s".formatted(key.circuit().name(), device);
         long start = System.nanoTime();
         try {

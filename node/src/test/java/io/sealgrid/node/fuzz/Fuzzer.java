@@ -13,7 +13,8 @@ import java.util.List;
 
 /** Jazzer's entry. An input's first byte chooses among the parsers of the run, and the rest is the file. */
 public final class Fuzzer {
-    static final List<String> PARSERS = List.of("json", "bincode", "compressed", "request", "params", "vk", "proof", "settings");
+    static final List<String> PARSERS =
+            List.of("json", "bincode", "compressed", "request", "params", "vk", "proof", "settings");
 
     private static final List<FuzzTarget> TARGETS = new ArrayList<>();
 
