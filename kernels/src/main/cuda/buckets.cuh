@@ -37,17 +37,47 @@ INLINE void fill_buckets(Xyzz<F>* buckets, uint32_t count, bool fresh, const Aff
     buckets[bucket] = sum;
 }
 
-// A warp at a time for each heavy bucket, after fill_buckets.
+// Repeated values, as in a Window PoSt that is padded with one sector, can put too many points into a bucket for a
+// warp. So the sorted list is cut into pieces, and those that lie within one bucket are summed beforehand.
+constexpr uint32_t PIECE = 1024;
+static_assert(PIECE > MAX_LIGHT_BUCKET);
+
+// A warp for each piece.
+template <class F>
+INLINE void sum_pieces(Xyzz<F>* piece_sums, const Affine<F>* points, const uint32_t* sorted, const uint32_t* starts,
+                       uint32_t buckets) {
+    const uint32_t lane = threadIdx.x % WARP, piece = thread_index() / WARP, begin = piece * PIECE;
+    if (begin >= starts[buckets]) return;
+    uint32_t low = 0, high = buckets;
+    while (high - low > 1) {
+        const uint32_t middle = (low + high) / 2;
+        (starts[middle] <= begin ? low : high) = middle;
+    }
+    if (starts[high] < begin + PIECE) return;
+    Xyzz<F> sum = {};
+    add_listed(sum, points, sorted, begin + lane, begin + PIECE, WARP);
+    Xyzz<F> total = sum;
+    sum_over<WARP>(total);
+    if (lane == 0) piece_sums[piece] = total;
+}
+
+// A warp at a time for each heavy bucket, after fill_buckets and sum_pieces.
 template <class F>
 INLINE void fill_heavy_buckets(Xyzz<F>* buckets, const Affine<F>* points, const uint32_t* sorted,
-                               const uint32_t* starts, const uint32_t* heavy) {
+                               const uint32_t* starts, const uint32_t* heavy, const Xyzz<F>* piece_sums) {
     const uint32_t lane = threadIdx.x % WARP;
     for (uint32_t k = thread_index() / WARP; k < heavy[0]; k += thread_count() / WARP) {
-        const uint32_t bucket = heavy[1 + k];
+        const uint32_t bucket = heavy[1 + k], begin = starts[bucket], end = starts[bucket + 1];
+        const uint32_t pieces_begin = min((begin + PIECE - 1) / PIECE * PIECE, end);
+        const uint32_t pieces = (end - pieces_begin) / PIECE;
         Xyzz<F> sum = {};
         if (lane == 0) sum = buckets[bucket];
-        add_listed(sum, points, sorted, starts[bucket] + lane, starts[bucket + 1], WARP);
+#pragma unroll 1
+        for (uint32_t i = begin + lane; i < end - pieces * PIECE; i += WARP) {
+            sum.add(signed_point(points, sorted[i < pieces_begin ? i : i + pieces * PIECE]));
+        }
         Xyzz<F> total = sum;
+        for (uint32_t i = lane; i < pieces; i += WARP) add_by_call(total, piece_sums[pieces_begin / PIECE + i]);
         sum_over<WARP>(total);
         if (lane == 0) buckets[bucket] = total;
     }

@@ -51,6 +51,27 @@ recode_gathered(uint32_t* planes, const Fr* values, const uint32_t* slots, uint3
     store_recoded(planes, count, index, value.plain(), limbs_of(bias0, bias1, bias2, bias3));
 }
 
+// 32 variables of a subset, with the number of its members before them.
+struct alignas(8) Members {
+    uint32_t word, before;
+
+    INLINE bool has(uint32_t bit) const { return word >> bit & 1; }
+    INLINE uint32_t rank(uint32_t bit) const { return before + __popc(word & ((1u << bit) - 1)); }
+};
+
+// A scalar for each selected variable: its value in Montgomery form if it is a field variable, or else zero.
+KERNEL(RECODE_THREADS)
+recode_selected(uint32_t* planes, uint32_t count, const Fr* values, const Members* selected, const Members* fields,
+                uint32_t variables, uint64_t bias0, uint64_t bias1, uint64_t bias2, uint64_t bias3) {
+    const uint32_t variable = thread_index(), bit = variable % 32;
+    if (variable >= variables) return;
+    const Members point = selected[variable / 32], field = fields[variable / 32];
+    if (!point.has(bit)) return;
+    Fr value = {};
+    if (field.has(bit)) value = values[field.rank(bit)];
+    store_recoded(planes, count, point.rank(bit), value.plain(), limbs_of(bias0, bias1, bias2, bias3));
+}
+
 // One window of the recoded scalars.
 struct Window {
     const uint32_t* planes;

@@ -14,9 +14,14 @@
         fill_buckets(buckets, count, fresh, points, sorted, starts, order, max_light);                                \
     }                                                                                                                 \
     KERNEL(POINT_THREADS, blocks_per_sm)                                                                              \
+    sum_pieces_##group(Xyzz<F>* piece_sums, const Affine<F>* points, const uint32_t* sorted, const uint32_t* starts,  \
+                       uint32_t buckets) {                                                                            \
+        sum_pieces(piece_sums, points, sorted, starts, buckets);                                                      \
+    }                                                                                                                 \
+    KERNEL(POINT_THREADS, blocks_per_sm)                                                                              \
     fill_heavy_buckets_##group(Xyzz<F>* buckets, const Affine<F>* points, const uint32_t* sorted,                     \
-                               const uint32_t* starts, const uint32_t* heavy) {                                       \
-        fill_heavy_buckets(buckets, points, sorted, starts, heavy);                                                   \
+                               const uint32_t* starts, const uint32_t* heavy, const Xyzz<F>* piece_sums) {            \
+        fill_heavy_buckets(buckets, points, sorted, starts, heavy, piece_sums);                                       \
     }                                                                                                                 \
     KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                        \
     weigh_buckets_##group(Xyzz<F>* parts, const Xyzz<F>* buckets, uint32_t window_size, uint32_t run,                 \

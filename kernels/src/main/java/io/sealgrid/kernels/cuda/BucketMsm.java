@@ -10,12 +10,16 @@ final class BucketMsm {
     /** With fewer buckets a thread, weighing them by their place would cost more than summing them. */
     private static final int MIN_BUCKETS_PER_THREAD = 16;
 
+    private static final int POINTS_PER_PIECE = 1024;
+    private static final int PIECES_PER_BLOCK = 4;
+
     private final Group group;
     private final Digits digits;
     private final int fullGrid;
     private final DeviceBuffer buckets;
     private final DeviceBuffer parts;
     private final BucketSort sort;
+    private final DeviceBuffer pieceSums;
 
     /** Sorts at most {@code maxDigits} digits at a time, which also limits a chunk to so many points. */
     BucketMsm(Group group, Digits digits, long maxDigits, GpuCard card, Allocator allocator) {
@@ -27,6 +31,7 @@ final class BucketMsm {
         parts = allocator.take(Math.max(fullGrid, windows.count()) * PointKernels.xyzzBytes(group));
         sort = new BucketSort(
                 Math.min(maxDigits, (long) digits.count() * windows.count()), windows.buckets(), allocator);
+        pieceSums = allocator.take(sort.maxDigits() / POINTS_PER_PIECE * PointKernels.xyzzBytes(group));
     }
 
     Digits digits() {
@@ -40,28 +45,7 @@ final class BucketMsm {
             int count = (int) Math.min(total - done, sort.maxDigits());
             long address = points.from(done * group.affineBytes()).address();
             for (Windows.Run run : digits.windows().runs(sort.maxDigits() / count, BucketSort.MAX_BUCKETS)) {
-                int maxLight = sort.sort(stream, digits, run, firstPoint + done, count);
-                stream.launchFor(
-                        PointKernels.name("fill_buckets", group),
-                        run.buckets(),
-                        PointKernels.THREADS,
-                        bucketsOf(run),
-                        run.buckets(),
-                        firstPoint + done == 0 ? 1 : 0,
-                        address,
-                        sort.sorted.address(),
-                        sort.starts.address(),
-                        sort.order.address(),
-                        maxLight);
-                stream.launch(
-                        PointKernels.name("fill_heavy_buckets", group),
-                        fullGrid,
-                        PointKernels.THREADS,
-                        bucketsOf(run),
-                        address,
-                        sort.sorted.address(),
-                        sort.starts.address(),
-                        sort.heavy.address());
+                fill(stream, run, firstPoint + done, count, address);
             }
         }
     }
@@ -90,6 +74,44 @@ final class BucketMsm {
                     blocksPerWindow,
                     windowSums.from((long) run.firstWindow() * group.jacobianBytes()));
         }
+    }
+
+    private void fill(GpuStream stream, Windows.Run run, long firstPoint, int count, long points) {
+        int maxLight = sort.sort(stream, digits, run, firstPoint, count);
+        long sorted = sort.sorted.address();
+        long starts = sort.starts.address();
+        stream.launchFor(
+                PointKernels.name("fill_buckets", group),
+                run.buckets(),
+                PointKernels.THREADS,
+                bucketsOf(run),
+                run.buckets(),
+                firstPoint == 0 ? 1 : 0,
+                points,
+                sorted,
+                starts,
+                sort.order.address(),
+                maxLight);
+        long pieces = (long) count * run.windows() / POINTS_PER_PIECE;
+        stream.launch(
+                PointKernels.name("sum_pieces", group),
+                Math.ceilDiv(pieces, PIECES_PER_BLOCK),
+                PointKernels.THREADS,
+                pieceSums.address(),
+                points,
+                sorted,
+                starts,
+                run.buckets());
+        stream.launch(
+                PointKernels.name("fill_heavy_buckets", group),
+                fullGrid,
+                PointKernels.THREADS,
+                bucketsOf(run),
+                points,
+                sorted,
+                starts,
+                sort.heavy.address(),
+                pieceSums.address());
     }
 
     private long bucketsOf(Windows.Run run) {

@@ -23,7 +23,7 @@ final class CheckBench implements AutoCloseable {
     CheckBench(Gpu gpu) {
         this.gpu = gpu;
         session = new Session(gpu);
-        Timeline.Streams streams = new Timeline.Streams(session);
+        Timeline.Streams streams = new Timeline.Streams(session, false);
         timeline = new Timeline(session, streams);
         stream = streams.compute();
     }

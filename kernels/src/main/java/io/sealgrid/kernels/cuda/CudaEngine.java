@@ -27,11 +27,14 @@ import org.jspecify.annotations.Nullable;
  * share their additions and one pass over a streamed SRS.
  */
 final class CudaEngine implements Engine {
+    /** The kernels of proofs this short, such as Winning PoSt's, overtake those of other provers on the card. */
+    private static final int MAX_URGENT_LOG2_DOMAIN = 20;
+
     private final Session session;
     private final Timeline.Streams streams;
     private final MemoryPlan.Layout layout;
     private final MemoryUse memory;
-    private final int batchSize;
+    private final MemoryPlan.Choice choice;
     private final Runnable moveNearDevice;
     private final Map<ProvingKey, KeyProgram> programs = new HashMap<>();
     private final List<Slot> slots = new ArrayList<>();
@@ -45,10 +48,11 @@ final class CudaEngine implements Engine {
         OptionalInt node = numa.nodeOfPciDevice(gpu.card().pciBusId());
         moveNearDevice = () -> node.ifPresent(numa::bindCurrentThread);
         memory = plan.use(choice);
-        batchSize = choice.batch();
+        this.choice = choice;
         session = new Session(gpu);
         try {
-            streams = new Timeline.Streams(session);
+            streams = new Timeline.Streams(
+                    session, keys.stream().allMatch(key -> key.circuit().log2Domain() <= MAX_URGENT_LOG2_DOMAIN));
             witnessFree = session.newEvent();
             layout = plan.allocate(choice, session);
             for (ProvingKey key : keys) {
@@ -89,7 +93,7 @@ final class CudaEngine implements Engine {
             try {
                 session.enter();
                 // The shared pass is counted for the last partition.
-                program.queueBitSums(
+                program.queueShared(
                         partitions.getLast().slot().timeline,
                         partitions.stream()
                                 .map(partition -> partition.slot().buffers)
@@ -112,7 +116,7 @@ final class CudaEngine implements Engine {
     private record Partition(CudaSlot slot, KeyProgram program, CompletableFuture<@Nullable Void> queued) {}
 
     private final class CudaSlot implements Slot {
-        final KeyProgram.Buffers buffers;
+        final WitnessSums.Buffers buffers;
         final Timeline timeline = new Timeline(session, streams);
 
         private final GpuEvent done = session.newEvent();
@@ -121,7 +125,7 @@ final class CudaEngine implements Engine {
         private final MemorySegment results;
         private @Nullable KeyProgram program;
 
-        CudaSlot(KeyProgram.Buffers buffers, Placement placement) {
+        CudaSlot(WitnessSums.Buffers buffers, Placement placement) {
             this.buffers = buffers;
             long witnessBytes = layout.witness().bytes();
             MemorySegment pinned =
@@ -155,7 +159,7 @@ final class CudaEngine implements Engine {
                 throw e;
             }
             batch.add(partition);
-            if (batch.size() == batchSize) {
+            if (batch.size() >= choice.batch(partition.program().layout().circuit())) {
                 flush();
             }
             // The MSM over h is still ahead, which leaves time to queue the next partition. An error shows in the
@@ -178,7 +182,7 @@ final class CudaEngine implements Engine {
                     layout.witness(),
                     witnessFree);
             timeline.upload("upload masks", masks.asSlice(0, slotLayout.maskBytes()), buffers.masks(), witnessFree);
-            keyProgram.queueWitnessStages(timeline, layout.witness(), buffers.results());
+            keyProgram.queueWitnessStages(timeline, layout.witness(), buffers);
             streams.compute().record(witnessFree);
             keyProgram.queueHSum(timeline, buffers.results());
         }

@@ -47,4 +47,23 @@ record Digits(Windows windows, DeviceBuffer planes) {
                 bias[2],
                 bias[3]);
     }
+
+    /** From the field variables of a witness, with a scalar for each selected variable. That of a bit is zero. */
+    void recodeSelected(GpuStream stream, DeviceBuffer values, SelectionTable selected, SelectionTable fields) {
+        long[] bias = windows.bias();
+        stream.launchFor(
+                "recode_selected",
+                selected.variables(),
+                THREADS,
+                planes.address(),
+                count(),
+                values.address(),
+                selected.address(),
+                fields.address(),
+                selected.variables(),
+                bias[0],
+                bias[1],
+                bias[2],
+                bias[3]);
+    }
 }

@@ -3,7 +3,6 @@ package io.sealgrid.kernels.cuda;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sealgrid.proofs.curve.Group;
-import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.r1cs.Query;
 import java.lang.foreign.Arena;
@@ -55,7 +54,7 @@ final class FieldMsm {
         msm.finish(stream, windowSums);
     }
 
-    Point read(MemorySegment windowSums) {
-        return msm.digits().windows().combine(group, windowSums);
+    Windows windows() {
+        return msm.digits().windows();
     }
 }

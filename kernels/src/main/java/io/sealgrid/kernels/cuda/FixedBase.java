@@ -28,7 +28,7 @@ final class FixedBase {
     private FixedBase(Group group, long chunk, Session session) {
         this.group = group;
         this.session = session;
-        stream = session.newStream();
+        stream = session.newStream(false);
         slots = session.take(chunk * group.affineBytes());
         products = session.take(chunk * PointKernels.xyzzBytes(group));
     }

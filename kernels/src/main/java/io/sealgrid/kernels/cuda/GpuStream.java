@@ -13,9 +13,12 @@ final class GpuStream {
     private final Gpu gpu;
     private final CUstream handle = new CUstream();
 
-    GpuStream(Gpu gpu) {
+    /** The blocks of an urgent stream start before those of others; to the driver, a lower number is more urgent. */
+    GpuStream(Gpu gpu, boolean urgent) {
         this.gpu = gpu;
-        Driver.check(JCudaDriver.cuStreamCreate(handle, CUstream_flags.CU_STREAM_NON_BLOCKING), "creating a stream");
+        Driver.check(
+                JCudaDriver.cuStreamCreateWithPriority(handle, CUstream_flags.CU_STREAM_NON_BLOCKING, urgent ? -1 : 0),
+                "creating a stream");
     }
 
     /** Each argument is an address or an integer; a 32-bit parameter takes the low half. */

@@ -2,7 +2,6 @@ package io.sealgrid.kernels.cuda;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
@@ -15,7 +14,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * One proving key on one GPU: its tables, and the order of the kernels that make a proof.
@@ -24,12 +22,6 @@ import java.util.stream.Stream;
  * The scratch is shared by stages that follow each other on one stream.
  */
 final class KeyProgram {
-    /** What a partition has on the device until its bits are summed. */
-    record Buffers(DeviceBuffer masks, DeviceBuffer results) {}
-
-    /** Bit sums take over the idle transform buffers, and large chunks keep their threads evenly loaded. */
-    private static final int BIT_CHUNK_DIVISOR = 4;
-
     private final Circuit circuit;
     private final SlotLayout layout;
     private final RowTables.OnDevice rows;
@@ -37,11 +29,9 @@ final class KeyProgram {
     private final DeviceBuffer coefficients;
     private final BucketMsm hMsm;
     private final PointFeed hFeed;
-    private final PointFeed bitFeed;
+    private final WitnessSums sums;
     private final Map<Section, DeviceBuffer> resident = new EnumMap<>(Section.class);
     private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
-    private final Map<Section, FieldMsm> fieldMsms = new EnumMap<>(Section.class);
-    private final Map<Group, List<BitSums>> bitSums = new EnumMap<>(Group.class);
 
     KeyProgram(
             Circuit circuit,
@@ -59,35 +49,16 @@ final class KeyProgram {
         for (Section section : Section.values()) {
             resident.put(section, lasting.take(choice.residentBytes(circuit, section)));
         }
-        for (Section section : SlotLayout.WITNESS_SECTIONS) {
-            fieldMsms.put(
-                    section,
-                    new FieldMsm(
-                            section.group(),
-                            layout.query(section),
-                            thrift.maxDigits(domain),
-                            card,
-                            lasting,
-                            scratch.overlay()));
-        }
+        sums = WitnessSums.isDense(circuit)
+                ? new DenseSums(layout, choice, card, lasting, scratch)
+                : new SparseSums(layout, choice, card, lasting, scratch);
 
         // The digits of H take the place of the second transform buffer, and its MSM that of the first.
         Region forH = scratch.overlay();
         Digits digits = new Digits(Windows.cheapest(domain, thrift.maxBuckets(domain)), forH.take(domain * Fr.BYTES));
         coefficients = forH.overlay().take(domain * Fr.BYTES);
         hMsm = new BucketMsm(Group.G1, digits, thrift.maxDigits(domain), card, forH);
-        hFeed = new PointFeed(choice.streams() ? thrift.hChunkPoints(domain) * Group.G1.affineBytes() : 0, forH);
-
-        Region forBits = scratch.overlay();
-        bitFeed = new PointFeed(choice.streams() ? domain / BIT_CHUNK_DIVISOR * Group.G1.affineBytes() : 0, forBits);
-        for (Group group : Group.values()) {
-            Region forGroup = forBits.overlay();
-            bitSums.put(
-                    group,
-                    Stream.generate(() -> new BitSums(group, card, forGroup))
-                            .limit(Math.ceilDiv(choice.batch(), BitSums.MAX_MASKS))
-                            .toList());
-        }
+        hFeed = new PointFeed(choice.streams() ? thrift.chunkPoints(domain) * Group.G1.affineBytes() : 0, forH);
     }
 
     SlotLayout layout() {
@@ -100,18 +71,15 @@ final class KeyProgram {
                 (section, buffer) -> points.put(section, new PointFeed.Points(section, srs.points(section), buffer)));
         rows.load(stream);
         quotient.load(stream);
-        fieldMsms.forEach((section, msm) -> msm.load(stream, srs.points(section)));
+        sums.load(stream, points);
         points.values()
                 .forEach(section -> stream.upload(
                         section.host().asSlice(0, section.resident().bytes()), section.resident()));
     }
 
     /** Queues all that reads the witness: the sums of the field variables, and the quotient. */
-    void queueWitnessStages(Timeline timeline, DeviceBuffer witness, DeviceBuffer results) {
-        DeviceBuffer fields = witness.from(Witness.bitBytes(circuit));
-        fieldMsms.forEach((section, msm) -> timeline.kernels(
-                "msm " + section,
-                stream -> msm.compute(stream, fields, results.from(SlotLayout.windowSumsOffset(section)))));
+    void queueWitnessStages(Timeline timeline, DeviceBuffer witness, WitnessSums.Buffers buffers) {
+        sums.queueOwn(timeline, witness.from(Witness.bitBytes(circuit)), buffers);
         quotient.compute(
                 timeline,
                 (side, values) -> timeline.kernels("rows", stream -> rows.evaluate(stream, side, witness, values)),
@@ -128,36 +96,9 @@ final class KeyProgram {
         timeline.kernels(stage, stream -> hMsm.finish(stream, results.from(SlotLayout.windowSumsOffset(Section.H))));
     }
 
-    /** Queues one pass over l, a and b for a batch of partitions. */
-    void queueBitSums(Timeline timeline, List<Buffers> batch) {
-        List<List<Buffers>> sharers = Lists.partition(batch, BitSums.MAX_MASKS);
-        bitFeed.begin(timeline);
-        for (Section section : SlotLayout.WITNESS_SECTIONS) {
-            List<BitSums> sums = requireNonNull(bitSums.get(section.group()));
-            String stage = "bits " + section;
-            bitFeed.feed(timeline, stage, requireNonNull(points.get(section)), (stream, firstPoint, chunk) -> {
-                for (int i = 0; i < sharers.size(); i++) {
-                    sums.get(i)
-                            .add(
-                                    stream,
-                                    firstPoint,
-                                    chunk,
-                                    Lists.transform(
-                                            sharers.get(i),
-                                            buffers -> buffers.masks().from(layout.maskOffset(section))));
-                }
-            });
-            timeline.kernels(stage, stream -> {
-                for (int i = 0; i < sharers.size(); i++) {
-                    sums.get(i)
-                            .finish(
-                                    stream,
-                                    Lists.transform(
-                                            sharers.get(i),
-                                            buffers -> buffers.results().from(SlotLayout.bitSumOffset(section))));
-                }
-            });
-        }
+    /** Queues the work that a batch of partitions shares. */
+    void queueShared(Timeline timeline, List<WitnessSums.Buffers> batch) {
+        sums.queueShared(timeline, batch);
     }
 
     /** Finishes the sums on the host. */
@@ -173,8 +114,8 @@ final class KeyProgram {
 
     private Point read(MemorySegment results, Section section) {
         Point bits = section.group().readJacobian(results.asSlice(SlotLayout.bitSumOffset(section)), 0);
-        return requireNonNull(fieldMsms.get(section))
-                .read(results.asSlice(SlotLayout.windowSumsOffset(section)))
+        return sums.windows(section)
+                .combine(section.group(), results.asSlice(SlotLayout.windowSumsOffset(section)))
                 .plus(bits);
     }
 }

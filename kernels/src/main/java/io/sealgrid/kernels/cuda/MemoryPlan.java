@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Decides, once, how a prover uses a GPU's memory: what stays resident, and what streams from the host. */
 final class MemoryPlan {
     /** What the driver keeps for a context, the kernels' code and their stacks. */
-    static final long DRIVER_BYTES = 896L << 20;
+    static final long DRIVER_BYTES = 928L << 20;
 
     /** The part of that which any open context has taken already. */
     static final long CONTEXT_BYTES = 128L << 20;
@@ -45,17 +45,21 @@ final class MemoryPlan {
         }
 
         /** The most partitions that share a pass over l, a and b. */
-        int batch() {
+        int batch(Circuit circuit) {
+            if (WitnessSums.isDense(circuit)) {
+                return 1;
+            }
             return streams ? STREAMING_BATCH : BitSums.MAX_MASKS;
         }
 
-        int slots() {
-            return batch() + SPARE_SLOTS;
+        /** A dense witness takes gigabytes of pinned memory, and its proof long enough to make the next in. */
+        int slots(Circuit circuit) {
+            return batch(circuit) + (WitnessSums.isDense(circuit) ? 1 : SPARE_SLOTS);
         }
     }
 
     /** The device memory of a prover. Only one witness is there at a time. */
-    record Layout(Map<Circuit, KeyProgram> programs, DeviceBuffer witness, List<KeyProgram.Buffers> slots) {}
+    record Layout(Map<Circuit, KeyProgram> programs, DeviceBuffer witness, List<WitnessSums.Buffers> slots) {}
 
     private record Need(long lasting, long scratch) {
         long total() {
@@ -146,9 +150,9 @@ final class MemoryPlan {
         tables.forEach((circuit, rows) ->
                 programs.put(circuit, new KeyProgram(circuit, rows, choice, card, lasting, scratch)));
         long maskBytes = largest(circuit -> new SlotLayout(circuit).maskBytes());
-        List<KeyProgram.Buffers> slots = Stream.generate(
-                        () -> new KeyProgram.Buffers(lasting.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))
-                .limit(choice.slots())
+        List<WitnessSums.Buffers> slots = Stream.generate(
+                        () -> new WitnessSums.Buffers(lasting.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))
+                .limit(largest(choice::slots))
                 .toList();
         return new Layout(programs, lasting.take(largest(Witness::bytes)), slots);
     }

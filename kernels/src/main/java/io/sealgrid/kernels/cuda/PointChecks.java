@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 final class PointChecks {
     private static final Fr HALF = Fr.of(2).inverse();
 
+    /** A bucket so large has points before, in and after whole pieces of the sorted list. */
+    private static final int OVER_TWO_PIECES = 2_101;
+
     /** The two around r / 2 have the largest recoded magnitude. */
     private static final List<Fr> EXTREME_SCALARS = List.of(
             Fr.ZERO,
@@ -109,7 +112,7 @@ final class PointChecks {
                 new Case("random points and scalars", count, 5, random, random),
                 new Case("zero scalars", 33, 1, random, _ -> Fr.ZERO),
                 new Case("extreme scalars", 77, 4, random, i -> EXTREME_SCALARS.get(i % EXTREME_SCALARS.size())),
-                new Case("all scalars in one bucket", count, 1, random, _ -> some),
+                new Case("all scalars in one bucket", Math.max(count, OVER_TWO_PIECES), 1, random, _ -> some),
                 new Case("equal points", 129, 3, _ -> some, _ -> some),
                 new Case("opposite points", 128, 1, i -> i % 2 == 0 ? some : some.negate(), _ -> some),
                 new Case(

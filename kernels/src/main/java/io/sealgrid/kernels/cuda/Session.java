@@ -66,8 +66,8 @@ final class Session implements Allocator, AutoCloseable {
         cleanups.push(() -> Pins.release(memory));
     }
 
-    GpuStream newStream() {
-        GpuStream stream = new GpuStream(gpu);
+    GpuStream newStream(boolean urgent) {
+        GpuStream stream = new GpuStream(gpu, urgent);
         streams.add(stream);
         cleanups.push(stream::destroy);
         return stream;

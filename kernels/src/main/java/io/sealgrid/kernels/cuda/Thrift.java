@@ -39,8 +39,8 @@ enum Thrift {
         return this == NONE ? Math.max(domain, AMPLE_DIGITS) : domain / digitDivisor;
     }
 
-    /** Only a prover that saves memory streams. */
-    long hChunkPoints(long domain) {
+    /** For an MSM. Only a prover that saves memory streams. */
+    long chunkPoints(long domain) {
         return this == NONE ? 0 : domain / chunkDivisor;
     }
 }

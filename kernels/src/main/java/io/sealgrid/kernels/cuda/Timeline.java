@@ -20,8 +20,8 @@ final class Timeline {
 
     /** Copies have their own stream, so that they run behind the kernels. The clock's stream stays idle. */
     record Streams(GpuStream compute, GpuStream copy, GpuStream clock) {
-        Streams(Session session) {
-            this(session.newStream(), session.newStream(), session.newStream());
+        Streams(Session session, boolean urgent) {
+            this(session.newStream(urgent), session.newStream(urgent), session.newStream(urgent));
         }
     }
 

@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
-/** A small circuit with every gadget, and rows both short and long, which any values satisfy. */
+/** Small circuits that any values satisfy. */
 final class SampleCircuit {
     private SampleCircuit() {}
 
-    /** With about 28,000 rows a section. */
+    /** Every gadget, and rows both short and long: about 28,000 a section, nearly all of bits. */
     static Circuit compile(int sections) {
         CircuitBuilder circuit = new CircuitBuilder();
         Num shared = Numbers.input(circuit);
@@ -33,6 +33,20 @@ final class SampleCircuit {
             });
         }
         return circuit.build("self-test");
+    }
+
+    /** Nearly all field elements, as in PoSt: about 500 rows a section. */
+    static Circuit dense(int sections) {
+        CircuitBuilder circuit = new CircuitBuilder();
+        for (int i = 0; i < sections; i++) {
+            circuit.section("section " + i, () -> {
+                Numbers.inputBits(circuit, Long.SIZE);
+                Poseidon.hash(
+                        circuit,
+                        Stream.generate(() -> Numbers.advice(circuit)).limit(8).toList());
+            });
+        }
+        return circuit.build("dense self-test");
     }
 
     static Assignment randomAssignment(Circuit circuit, RandomGenerator random) {

@@ -1,34 +1,17 @@
 package io.sealgrid.kernels.selftest;
 
-import com.google.common.base.Suppliers;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
-import io.sealgrid.kernels.PartitionProof;
-import io.sealgrid.kernels.Prover;
-import io.sealgrid.kernels.ProverOptions;
-import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.KernelChecks;
-import io.sealgrid.kernels.setup.TestSetup;
-import io.sealgrid.proofs.groth16.Proof;
-import io.sealgrid.proofs.groth16.ProvingKey;
-import io.sealgrid.proofs.groth16.TestKey;
-import io.sealgrid.proofs.groth16.Verifier;
-import io.sealgrid.proofs.host.Placement;
-import io.sealgrid.proofs.params.Progress;
-import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 
 /** Runs a device through every kernel, a test setup and whole proofs, and compares each result with the CPU's. */
 public final class SelfTest implements AutoCloseable {
@@ -41,22 +24,13 @@ public final class SelfTest implements AutoCloseable {
 
     private final Device device;
     private final Size size;
-    private final Circuit circuit;
-    private final List<Assignment> assignments;
-    private final TestKey secrets = TestKey.fromLabel("self-test");
-    private final ProvingKey key;
-    private final Supplier<List<Proof>> expectedProofs;
+    private final ProofChecks sparse;
+    private final List<ProofChecks> opened = new ArrayList<>();
 
     private SelfTest(Device device, Size size) {
         this.device = device;
         this.size = size;
-        circuit = SampleCircuit.compile(size == Size.FULL ? 5 : 1);
-        RandomGenerator random = new SplittableRandom(1);
-        assignments = Stream.generate(() -> SampleCircuit.randomAssignment(circuit, random))
-                .limit(size == Size.FULL ? 13 : 2)
-                .toList();
-        key = setUp(new CpuDevice());
-        expectedProofs = Suppliers.memoize(() -> prove(new CpuDevice().start(List.of(key), ProverOptions.defaults())));
+        sparse = size == Size.FULL ? open(SampleCircuit.compile(5), 13) : open(SampleCircuit.compile(1), 2);
     }
 
     /** Reports each check as it ends, and returns whether all passed. */
@@ -78,62 +52,31 @@ public final class SelfTest implements AutoCloseable {
 
     @Override
     public void close() {
-        key.close();
+        opened.forEach(ProofChecks::close);
+    }
+
+    private ProofChecks open(Circuit circuit, int proofs) {
+        opened.add(new ProofChecks(device, circuit, proofs));
+        return opened.getLast();
     }
 
     private Map<String, Runnable> checks() {
         Map<String, Runnable> checks = new LinkedHashMap<>();
         if (!(device instanceof CudaDevice cuda)) {
-            checks.put("proofs verify", () -> verify(prove(device.start(List.of(key), ProverOptions.defaults()))));
+            checks.put("proofs verify", sparse::verifyProofs);
             return checks;
         }
-        checks.putAll(KernelChecks.of(cuda, circuit, assignments.getFirst(), size == Size.FULL));
+        checks.putAll(KernelChecks.of(cuda, sparse.circuit, sparse.assignments.getFirst(), size == Size.FULL));
         if (size == Size.FULL) {
-            checks.put("test setup", this::compareSetup);
-            checks.put(
-                    "proofs in the least memory",
-                    () -> compareProofs(KernelChecks.startStreaming(cuda, List.of(key), true)));
+            checks.put("test setup", sparse::compareSetup);
+            checks.put("proofs in the least memory", () -> sparse.compareStreamed(cuda, true));
         }
-        checks.put(
-                "proofs with a resident SRS",
-                () -> compareProofs(device.start(List.of(key), ProverOptions.defaults())));
-        checks.put(
-                "proofs with a streamed SRS",
-                () -> compareProofs(KernelChecks.startStreaming(cuda, List.of(key), false)));
+        checks.put("proofs with a resident SRS", sparse::compareResident);
+        checks.put("proofs with a streamed SRS", () -> sparse.compareStreamed(cuda, false));
+        ProofChecks dense = size == Size.FULL ? open(SampleCircuit.dense(50), 3) : open(SampleCircuit.dense(1), 1);
+        checks.put("dense proofs with a resident SRS", dense::compareResident);
+        checks.put("dense proofs with a streamed SRS", () -> dense.compareStreamed(cuda, false));
         return checks;
-    }
-
-    private void compareSetup() {
-        try (ProvingKey own = setUp(device)) {
-            require(own.srs().memory().mismatch(key.srs().memory()) < 0, "the SRS differs from the CPU's");
-        }
-    }
-
-    private void compareProofs(Prover prover) {
-        List<Proof> proofs = prove(prover);
-        require(proofs.equals(expectedProofs.get()), "a proof differs from the CPU's");
-        verify(proofs);
-    }
-
-    private void verify(List<Proof> proofs) {
-        Verifier verifier = new Verifier(key.srs().vk());
-        for (int i = 0; i < proofs.size(); i++) {
-            require(verifier.verify(proofs.get(i), assignments.get(i).inputs()), "a proof is not valid");
-        }
-    }
-
-    /** Closes the prover. */
-    private List<Proof> prove(Prover prover) {
-        try (prover) {
-            List<CompletableFuture<PartitionProof>> queued = assignments.stream()
-                    .map(assignment -> prover.submit(key, assignment, secrets.blinding()))
-                    .toList();
-            return queued.stream().map(partition -> partition.join().proof()).toList();
-        }
-    }
-
-    private ProvingKey setUp(Device on) {
-        return TestSetup.generate(circuit, secrets, on, Placement.FIRST_TOUCH, Progress.NONE);
     }
 
     private static CheckResult attempt(String name, Runnable check) {
@@ -146,11 +89,5 @@ public final class SelfTest implements AutoCloseable {
         }
         return new CheckResult(
                 name, failure.isEmpty(), failure.orElse(""), Duration.ofNanos(System.nanoTime() - start));
-    }
-
-    private static void require(boolean condition, String otherwise) {
-        if (!condition) {
-            throw new DeviceException(otherwise);
-        }
     }
 }

@@ -52,6 +52,16 @@ class MemoryPlanTest {
     }
 
     @Test
+    void windowPoStIsResidentOnEightyGigabytesAndStreamsOnSixteen() {
+        Circuit window = CircuitId.parse("window-32GiB").compile();
+        MemoryPlan plan = new MemoryPlan(List.of(window), CARD);
+
+        assertThat(plan.use(plan.choose(78 * GIB)).streamedSrsBytes()).isZero();
+        assertThat(plan.use(plan.choose(15 * GIB)).streamedSrsBytes()).isPositive();
+        assertThat(plan.choose(15 * GIB).slots(window)).isEqualTo(2);
+    }
+
+    @Test
     void aCardThatIsTooSmallIsRefusedWithTheSizes() {
         assertThatThrownBy(() -> PLAN.choose(8 * GIB))
                 .isInstanceOf(DeviceException.class)

@@ -51,7 +51,7 @@ class ReferenceProofsOnGpuTest {
         "window-2KiB, window-2KiB window-2KiB-padded window-2KiB-three-partitions window-2KiB-three-partitions-v1,",
         "window-8MiB, window-8MiB,",
         "window-512MiB, window-512MiB,",
-        "window-32GiB, window-32GiB,",
+        "window-32GiB, window-32GiB, 15",
         "window-64GiB, window-64GiB,",
         "snap-2KiB, snap-2KiB,",
         "snap-8MiB, snap-8MiB,",

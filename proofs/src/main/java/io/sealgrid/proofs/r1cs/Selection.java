@@ -62,12 +62,12 @@ public final class Selection {
         return word == words.length ? size() : ranks[word] + Long.bitCount(words[word] & ((1L << variable) - 1));
     }
 
-    int wordCount() {
+    public int wordCount() {
         return words.length;
     }
 
     /** Variables {@code 64 * index} to {@code 64 * index + 63}. */
-    long word(int index) {
+    public long word(int index) {
         return words[index];
     }
 

@@ -1,0 +1,108 @@
+package io.sealgrid.kernels.selftest;
+
+import com.google.common.base.Suppliers;
+import io.sealgrid.kernels.Device;
+import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.PartitionProof;
+import io.sealgrid.kernels.Prover;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.cpu.CpuDevice;
+import io.sealgrid.kernels.cuda.CudaDevice;
+import io.sealgrid.kernels.cuda.KernelChecks;
+import io.sealgrid.kernels.setup.TestSetup;
+import io.sealgrid.proofs.groth16.Proof;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.TestKey;
+import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.params.Progress;
+import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.Circuit;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+
+/** Compares a device's setup and proofs of one circuit with the CPU's. A check throws {@link DeviceException}. */
+final class ProofChecks implements AutoCloseable {
+    final Circuit circuit;
+    final List<Assignment> assignments;
+
+    private final Device device;
+    private final TestKey secrets = TestKey.fromLabel("self-test");
+    private final ProvingKey key;
+    private final Supplier<List<Proof>> expectedProofs;
+
+    ProofChecks(Device device, Circuit circuit, int proofs) {
+        this.device = device;
+        this.circuit = circuit;
+        RandomGenerator random = new SplittableRandom(1);
+        assignments = Stream.generate(() -> SampleCircuit.randomAssignment(circuit, random))
+                .limit(proofs)
+                .toList();
+        key = setUp(new CpuDevice());
+        expectedProofs = Suppliers.memoize(() -> prove(start(new CpuDevice())));
+    }
+
+    void verifyProofs() {
+        verify(prove(start(device)));
+    }
+
+    void compareResident() {
+        compareProofs(start(device));
+    }
+
+    void compareStreamed(CudaDevice cuda, boolean smallest) {
+        compareProofs(KernelChecks.startStreaming(cuda, List.of(key), smallest));
+    }
+
+    void compareSetup() {
+        try (ProvingKey own = setUp(device)) {
+            require(own.srs().memory().mismatch(key.srs().memory()) < 0, "the SRS differs from the CPU's");
+        }
+    }
+
+    @Override
+    public void close() {
+        key.close();
+    }
+
+    private Prover start(Device on) {
+        return on.start(List.of(key), ProverOptions.defaults());
+    }
+
+    private void compareProofs(Prover prover) {
+        List<Proof> proofs = prove(prover);
+        require(proofs.equals(expectedProofs.get()), "a proof differs from the CPU's");
+        verify(proofs);
+    }
+
+    private void verify(List<Proof> proofs) {
+        Verifier verifier = new Verifier(key.srs().vk());
+        for (int i = 0; i < proofs.size(); i++) {
+            require(verifier.verify(proofs.get(i), assignments.get(i).inputs()), "a proof is not valid");
+        }
+    }
+
+    /** Closes the prover. */
+    private List<Proof> prove(Prover prover) {
+        try (prover) {
+            List<CompletableFuture<PartitionProof>> queued = assignments.stream()
+                    .map(assignment -> prover.submit(key, assignment, secrets.blinding()))
+                    .toList();
+            return queued.stream().map(partition -> partition.join().proof()).toList();
+        }
+    }
+
+    private ProvingKey setUp(Device on) {
+        return TestSetup.generate(circuit, secrets, on, Placement.FIRST_TOUCH, Progress.NONE);
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new DeviceException(otherwise);
+        }
+    }
+}
