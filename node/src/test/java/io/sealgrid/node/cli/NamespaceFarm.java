@@ -60,6 +60,16 @@ final class NamespaceFarm implements AutoCloseable {
         }
     }
 
+    /** Returns once that node's process has started. It need not be in the farm. */
+    void awaitStarted(NodeProcess node) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        while (!node.isReady()) {
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).as("the wait for %s", node.address).isLessThan(PATIENCE);
+            supervise();
+            Thread.sleep(500);
+        }
+    }
+
     ProofClient connect() throws IOException {
         return ProofClient.builder(folder)
                 .testParams(true)

@@ -18,11 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class NodeProcess implements AutoCloseable {
     private static final Path CONFIG = Path.of("../cluster-config").toAbsolutePath();
 
+    private static final String READY = "simulated node ready";
+
     final HostAndPort address;
     private final Path folder;
     private final List<String> command;
     private @Nullable Process process;
     private int seen;
+    private int startedAt;
 
     NodeProcess(
             Path parent, HostAndPort address, List<HostAndPort> peers, Duration partitionTime, Duration deviceTimeout)
@@ -73,6 +76,7 @@ final class NodeProcess implements AutoCloseable {
 
     void start() throws IOException {
         seen = Files.exists(logFile()) ? log().length() : 0;
+        startedAt = seen;
         process = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(logFile().toFile()))
@@ -88,7 +92,11 @@ final class NodeProcess implements AutoCloseable {
     }
 
     void awaitReady() throws IOException, InterruptedException {
-        awaitLog("simulated node ready");
+        awaitLog(READY);
+    }
+
+    boolean isReady() throws IOException {
+        return isAlive() && log().indexOf(READY, startedAt) >= 0;
     }
 
     /** Waits for the text, after what was last waited for or skipped. */

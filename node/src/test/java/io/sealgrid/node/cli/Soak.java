@@ -23,7 +23,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,7 +35,7 @@ public final class Soak {
     private static final int NODES = 4;
     private static final int CLIENTS = 3;
     private static final int ROUNDS = 4;
-    private static final int JOBS_AT_ONCE = 24;
+    private static final int JOBS_A_MISHAP = 25;
     private static final Duration PARTITION_TIME = Duration.ofMillis(400);
     private static final List<Sector> SECTORS = Stream.of(
                     "sealed-2KiB", "sealed-2KiB-v1", "sealed-2KiB-synthetic", "sealed-2KiB-ni")
@@ -99,7 +98,10 @@ public final class Soak {
 
     private void run(Path folder, int jobs) throws Exception {
         try (NamespaceFarm farm = new NamespaceFarm(folder, NODES, PARTITION_TIME)) {
-            farm.nodes.getFirst().under(List.of("env", "JAVA_TOOL_OPTIONS=-Xms384m -XX:+AlwaysPreTouch"));
+            // The serial collector would leave dead objects in place, and count them as live fillers.
+            farm.nodes
+                    .getFirst()
+                    .under(List.of("env", "JAVA_TOOL_OPTIONS=-Xms384m -XX:+AlwaysPreTouch -XX:MarkSweepDeadRatio=0"));
             farm.start();
             while (clients.size() < CLIENTS) {
                 clients.add(farm.connect());
@@ -117,12 +119,12 @@ public final class Soak {
         List<Use> ofNode = new ArrayList<>();
         List<Use> ofClients = new ArrayList<>();
         for (int round = 1; round <= ROUNDS; round++) {
-            int share = jobs * round / ROUNDS - proved.get();
-            CompletableFuture<?> load = CompletableFuture.runAsync(() -> prove(share), Thread::startVirtualThread);
-            while (!load.isDone()) {
-                chaos.strike();
+            for (int target = jobs * round / ROUNDS; proved.get() < target; ) {
+                int share = Math.min(JOBS_A_MISHAP, target - proved.get());
+                List<CompletableFuture<?>> pending = new ArrayList<>();
+                chaos.strike(() -> pending.addAll(submit(share)));
+                pending.forEach(CompletableFuture::join);
             }
-            load.join();
             for (ProofClient client : clients) {
                 farm.awaitWhole(client);
             }
@@ -138,12 +140,10 @@ public final class Soak {
     }
 
     /** One job in ten has 13 partitions, and about one in ten repeats the job before it. */
-    private void prove(int jobs) {
-        Semaphore room = new Semaphore(JOBS_AT_ONCE);
+    private List<CompletableFuture<?>> submit(int jobs) {
         List<CompletableFuture<?>> pending = new ArrayList<>();
         Sector sector = SECTORS.getFirst();
         while (pending.size() < jobs) {
-            room.acquireUninterruptibly();
             if (random.nextInt(10) > 0) {
                 Sector base = SECTORS.get(random.nextInt(10) == 0 ? 3 : random.nextInt(3));
                 sector = TestFarm.padded(base, List.of(Fr.of(random.nextLong(Long.MAX_VALUE))));
@@ -154,10 +154,9 @@ public final class Soak {
             pending.add(clients.get(random.nextInt(CLIENTS))
                     .submit(job, options)
                     .orTimeout(NamespaceFarm.PATIENCE.toSeconds(), SECONDS)
-                    .whenComplete((_, _) -> room.release())
                     .thenAccept(proof -> check(job, proof)));
         }
-        pending.forEach(CompletableFuture::join);
+        return pending;
     }
 
     private void check(Sector sector, SectorProof proof) {

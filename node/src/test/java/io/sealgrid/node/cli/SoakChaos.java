@@ -40,10 +40,12 @@ final class SoakChaos {
     }
 
     /**
-     * One mishap, each kind in turn, shorter or longer than the failure timeout. The next does not wait for the farm to
-     * recover.
+     * One mishap, each kind in turn, shorter or longer than the failure timeout. It waits for its victim's process to start,
+     * so that it is never wasted on a slow host, but not for the farm to recover from the last.
+     *
+     * @param startWork runs just before
      */
-    void strike() throws IOException, InterruptedException {
+    void strike(Runnable startWork) throws IOException, InterruptedException {
         if (deck.isEmpty()) {
             deck.addAll(List.of(Mishap.values()));
             Collections.shuffle(deck, random);
@@ -52,6 +54,9 @@ final class SoakChaos {
         int host = random.nextInt(mishap == Mishap.KILL || mishap == Mishap.FATAL_ERROR ? 1 : 0, nodes.size());
         Duration length = Duration.ofMillis(random.nextInt(1_000, 9_000));
         NodeProcess node = nodes.get(host);
+        farm.awaitStarted(node);
+        startWork.run();
+        Thread.sleep(random.nextInt(300, 1_500));
         counts.merge(mishap, 1, Integer::sum);
         System.err.printf("%s soak: %s of %s for %d ms%n", Instant.now(), mishap, node.address, length.toMillis());
         switch (mishap) {
@@ -76,7 +81,6 @@ final class SoakChaos {
         signal(node, "CONT");
         network.mend();
         farm.supervise();
-        Thread.sleep(random.nextInt(1_000, 5_000));
     }
 
     String summary() {
