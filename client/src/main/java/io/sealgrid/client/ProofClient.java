@@ -10,6 +10,7 @@ import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
 import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.messages.Advert;
+import io.sealgrid.client.messages.Request;
 import io.sealgrid.client.routing.Router;
 import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +91,7 @@ public final class ProofClient implements AutoCloseable {
     public synchronized CompletableFuture<SectorProof> submit(ProofJob job, SubmitOptions options) {
         checkState(!closed, "the client is closed");
         int pending = unfinished.values().stream()
-                .mapToInt(other -> other.pendingAt(options.priority))
+                .mapToInt(other -> other.pendingFor(job.circuit(), options.priority))
                 .sum();
         if (pending > 0 && pending + job.partitions().size() > maxPending) {
             return CompletableFuture.failedFuture(new FarmFullException(pending, maxPending));
@@ -101,6 +103,36 @@ public final class ProofClient implements AutoCloseable {
         var _ = submission.result().whenComplete((_, _) -> unfinished.remove(number));
         submission.start(() -> key(circuit));
         return submission.result();
+    }
+
+    /** {@return the devices of all nodes that answer, as they were half a second ago at most} */
+    public List<FarmDevice> devices() {
+        return router.roster().pairs().stream().map(FarmDevice::new).toList();
+    }
+
+    /**
+     * Brings a circuit's SRS into the host memory of each node that serves it, ahead of its work. Nodes make room by
+     * evicting idle ones.
+     *
+     * @param circuit one whose {@code .vk} file this client has
+     * @return the bytes that were loaded, on all nodes together; 0 if all had it. It fails with a {@link FarmException}
+     *     if no node serves the circuit, or any has no room or cannot read it; the others have then loaded it.
+     * @throws InvalidInputException if the {@code .vk} file is at fault
+     */
+    public CompletableFuture<Long> loadSrs(CircuitId circuit) {
+        return moveSrs(circuit, new Request.Load(circuit.toString()));
+    }
+
+    /**
+     * Frees a circuit's SRS on each node that serves it. Later work loads it again.
+     *
+     * @param circuit one whose {@code .vk} file this client has
+     * @return the bytes of host memory that were freed, on all nodes together. It fails with a {@link FarmException} if
+     *     no node serves the circuit, or any is using it or always keeps it; the others have then freed it.
+     * @throws InvalidInputException if the {@code .vk} file is at fault
+     */
+    public CompletableFuture<Long> evictSrs(CircuitId circuit) {
+        return moveSrs(circuit, new Request.Evict(circuit.toString()));
     }
 
     /** Cancels the sectors that are not finished, and leaves the farm. Closing again does nothing. */
@@ -115,6 +147,13 @@ public final class ProofClient implements AutoCloseable {
         unfinished.values().forEach(submission -> submission.result().cancel(false));
         router.close();
         membership.close();
+    }
+
+    private CompletableFuture<Long> moveSrs(CircuitId circuit, Request request) {
+        return router.moveSrs(key(circuit).advertised(), request).exceptionally(thrown -> {
+            throw FarmException.of(
+                    thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown);
+        });
     }
 
     private Submission.Key key(CircuitId circuit) {

@@ -4,9 +4,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Reply;
+import io.sealgrid.client.messages.Urgency;
 import io.sealgrid.client.routing.Router;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
@@ -34,6 +36,7 @@ final class Submission {
     private final long number;
     private final ProofJob sector;
     private final int partitions;
+    private final Urgency urgency;
     private final SubmitOptions options;
     private final Router router;
     private final long startNanos = System.nanoTime();
@@ -44,6 +47,7 @@ final class Submission {
         this.number = number;
         this.sector = sector;
         this.partitions = sector.partitions().size();
+        this.urgency = Urgency.of(sector.circuit().toString());
         this.options = options;
         this.router = router;
     }
@@ -52,9 +56,11 @@ final class Submission {
         return result;
     }
 
-    /** The partitions that count against the client's limit for new work of a priority. Lower work never does. */
-    int pendingAt(Priority priority) {
-        return result.isDone() || options.priority.compareTo(priority) < 0 ? 0 : partitions;
+    /** The partitions that count against the client's limit for new work. What that work would overtake never does. */
+    int pendingFor(CircuitId circuit, Priority priority) {
+        int order = urgency.compareTo(Urgency.of(circuit.toString()));
+        boolean overtaken = order < 0 || (order == 0 && options.priority.compareTo(priority) < 0);
+        return result.isDone() || overtaken ? 0 : partitions;
     }
 
     void start(Supplier<Key> keySource) {
@@ -145,7 +151,10 @@ final class Submission {
     }
 
     private void inBackground(Runnable step) {
-        Thread.ofVirtual().name("sealgrid-submission-" + number).start(() -> {
+        // Virtual threads are not preempted, and a burst of sectors keeps them busy for seconds.
+        Thread.Builder threads =
+                urgency == Urgency.WINNING ? Thread.ofPlatform().daemon() : Thread.ofVirtual();
+        threads.name("sealgrid-submission-" + number).start(() -> {
             try {
                 step.run();
             } catch (RuntimeException | Error thrown) {

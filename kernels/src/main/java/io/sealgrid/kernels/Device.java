@@ -19,11 +19,21 @@ public interface Device extends AutoCloseable {
     default void requireRoom(List<Circuit> circuits, ProverOptions options) {}
 
     /**
-     * Plans the device's memory for these keys and loads what stays resident. The keys must outlive the prover.
+     * Plans the device's memory for these keys and loads what stays resident. The keys must outlive the prover. Several
+     * provers may run at once.
      *
      * @throws DeviceException if the device is too small, with the sizes
      */
     Prover start(List<ProvingKey> keys, ProverOptions options);
+
+    /**
+     * Keeps a key's host memory ready for this host's devices while no prover has it, so that the next one starts sooner.
+     *
+     * @return undoes that, and must run before the key is closed
+     */
+    default Runnable pin(ProvingKey key) {
+        return () -> {};
+    }
 
     /**
      * The heavy step of a test setup. Each affine slot of {@code points} starts with a scalar in Montgomery form, and is

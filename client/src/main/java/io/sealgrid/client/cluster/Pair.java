@@ -17,6 +17,11 @@ public record Pair(UUID nodeId, long nodeOrder, String nodeName, Advert.Device d
         return new Id(nodeId, device.id());
     }
 
+    /** By default, Ignite names a node by its addresses and its port. */
+    public String host() {
+        return nodeName.replaceFirst(":\\d+$", "");
+    }
+
     @Override
     public String toString() {
         return "device %s of node %s".formatted(device.id(), nodeName);

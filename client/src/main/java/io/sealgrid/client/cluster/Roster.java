@@ -14,7 +14,9 @@ import java.util.List;
 public record Roster(List<Pair> pairs, List<String> absences) {
     /** The pairs whose proofs will fit the key, in any state. */
     public List<Pair> holding(Advert.Key key) {
-        return pairs.stream().filter(pair -> pair.device().keys().contains(key)).toList();
+        return pairs.stream()
+                .filter(pair -> pair.device().placeOf(key).isPresent())
+                .toList();
     }
 
     public List<Pair> serving(Advert.Key key) {

@@ -5,6 +5,7 @@ import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a node offers.
@@ -17,10 +18,44 @@ public record Advert(List<Device> devices, List<Long> openCalls) implements Repl
      *
      * @param id {@code GPU-<uuid>} or {@code cpu}
      * @param permits the partitions that it admits at once, from all clients together
+     * @param running those that it has now
      * @param reason why it is in its state, or empty
      */
     public record Device(
-            String id, String name, long memoryBytes, int permits, List<Key> keys, DeviceState state, String reason) {}
+            String id,
+            String name,
+            long memoryBytes,
+            int permits,
+            int running,
+            List<Offer> offers,
+            DeviceState state,
+            String reason) {
+        public List<Key> keys() {
+            return offers.stream().map(Offer::key).toList();
+        }
+
+        /** Empty if the device does not serve the key. */
+        public Optional<Place> placeOf(Key key) {
+            for (Offer offer : offers) {
+                if (offer.key().equals(key)) {
+                    return Optional.of(offer.place());
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** A key that a device serves, and where its SRS of so many bytes is now. */
+    public record Offer(Key key, Place place, long bytes) {}
+
+    /** How near an SRS is to a device. The nearest is first. */
+    public enum Place {
+        DEVICE,
+        HOST,
+        DISK,
+        /** It would not load, and is not tried again for a while. */
+        FAILED
+    }
 
     /** A circuit, and the digest of the verifying key that its proofs will fit. */
     public record Key(String circuit, String digest) {
@@ -35,9 +70,12 @@ public record Advert(List<Device> devices, List<Long> openCalls) implements Repl
             out.writeUTF(device.name());
             out.writeLong(device.memoryBytes());
             out.writeInt(device.permits());
-            Wire.writeList(out, device.keys(), key -> {
-                out.writeUTF(key.circuit());
-                out.writeUTF(key.digest());
+            out.writeInt(device.running());
+            Wire.writeList(out, device.offers(), offer -> {
+                out.writeUTF(offer.key().circuit());
+                out.writeUTF(offer.key().digest());
+                out.writeUTF(offer.place().name());
+                out.writeLong(offer.bytes());
             });
             out.writeUTF(device.state().name());
             Wire.writeText(out, device.reason());
@@ -53,7 +91,13 @@ public record Advert(List<Device> devices, List<Long> openCalls) implements Repl
                         in.readUTF(),
                         in.readLong(),
                         in.readInt(),
-                        Wire.readList(in, () -> new Key(in.readUTF(), in.readUTF())),
+                        in.readInt(),
+                        Wire.readList(
+                                in,
+                                () -> new Offer(
+                                        new Key(in.readUTF(), in.readUTF()),
+                                        Place.valueOf(in.readUTF()),
+                                        in.readLong())),
                         DeviceState.valueOf(in.readUTF()),
                         in.readUTF()));
         return new Advert(devices, Wire.readList(in, in::readLong));

@@ -12,7 +12,7 @@ import java.util.UUID;
  */
 public record Call(UUID client, long id, Request request) {
     /** The version of all messages. Members of different versions refuse each other. */
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     public byte[] encode() {
         ByteArrayDataOutput out = Wire.writer();

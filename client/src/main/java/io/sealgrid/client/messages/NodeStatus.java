@@ -19,7 +19,8 @@ public record NodeStatus(String state, Duration uptime, long residentBytes, List
      * One device.
      *
      * @param reason why it is in that state, or nothing
-     * @param circuits those whose SRS is loaded for it
+     * @param circuits those whose SRS is in the host's memory
+     * @param resident those that the device is ready to prove
      */
     public record Device(
             String id,
@@ -27,6 +28,7 @@ public record NodeStatus(String state, Duration uptime, long residentBytes, List
             String state,
             String reason,
             List<String> circuits,
+            List<String> resident,
             Work work,
             Counts counts,
             Use use,
@@ -88,6 +90,7 @@ public record NodeStatus(String state, Duration uptime, long residentBytes, List
         out.writeUTF(device.state());
         Wire.writeText(out, device.reason());
         Wire.writeList(out, device.circuits(), out::writeUTF);
+        Wire.writeList(out, device.resident(), out::writeUTF);
         Work work = device.work();
         out.writeInt(work.depth());
         Wire.writeList(out, work.running(), running -> {
@@ -116,6 +119,7 @@ public record NodeStatus(String state, Duration uptime, long residentBytes, List
                 in.readUTF(),
                 in.readUTF(),
                 in.readUTF(),
+                Wire.readList(in, in::readUTF),
                 Wire.readList(in, in::readUTF),
                 new Work(
                         in.readInt(),

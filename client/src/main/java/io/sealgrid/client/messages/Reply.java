@@ -5,7 +5,7 @@ import com.google.common.io.ByteArrayDataOutput;
 import java.util.List;
 
 /** A node's answer to a {@link Request}. Failures travel as values, so that no exception is ever deserialized. */
-public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply.Done, Reply.Refused {
+public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply.Done, Reply.Moved, Reply.Refused {
     /**
      * A proof, which the client has yet to check.
      *
@@ -25,6 +25,9 @@ public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply
     /** The node has done as it was told. */
     record Done() implements Reply {}
 
+    /** The node has loaded or freed so many bytes; none if there was nothing to do. */
+    record Moved(long bytes) implements Reply {}
+
     /** The request was not met. */
     record Refused(Cause cause, String reason) implements Reply {}
 
@@ -37,7 +40,7 @@ public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply
         BAD_INPUT,
         /** The device failed on this work. */
         FAULT,
-        /** The device has no free permit. */
+        /** The device has no free permit, or another circuit loaded. */
         BUSY,
         /** The device or its node takes no work now. */
         UNAVAILABLE,
@@ -67,6 +70,7 @@ public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply
             }
             case Granted granted -> out.writeBoolean(granted.spare());
             case Done _ -> {}
+            case Moved moved -> out.writeLong(moved.bytes());
             case Refused refused -> {
                 out.writeUTF(refused.cause().name());
                 Wire.writeText(out, refused.reason());
@@ -87,6 +91,7 @@ public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply
                         Wire.readList(in, () -> new Span(in.readUTF(), in.readUTF(), in.readLong(), in.readLong())));
             case "Granted" -> new Granted(in.readBoolean());
             case "Done" -> new Done();
+            case "Moved" -> new Moved(in.readLong());
             case "Refused" -> new Refused(Cause.valueOf(in.readUTF()), in.readUTF());
             default -> throw new IllegalArgumentException("unknown kind of reply");
         };

@@ -14,18 +14,32 @@ public sealed interface Request {
      *
      * @param job a label for logs; it plays no part in telling work apart
      * @param reuse whether a proof of the same content, finished or under way, will do
+     * @param seniorityMillis as in a {@link Bid}
      * @param assignment from {@code Assignment.toBytes()}
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-    record Prove(String device, String circuit, String job, int partition, boolean reuse, byte[] assignment)
+    record Prove(
+            String device,
+            String circuit,
+            String job,
+            int partition,
+            boolean reuse,
+            long seniorityMillis,
+            byte[] assignment)
             implements Request {}
 
     /**
-     * Waits in line for a busy device, and is answered with {@link Reply.Granted}.
+     * Waits in line for a device that is busy, or that has another circuit loaded, and is answered with {@link Reply.Granted}.
      *
-     * @param seniorityMillis how long the client's first partition has waited, plus the head start of its priority
+     * @param seniorityMillis how long the client's first partition has waited, plus its head starts
      */
-    record Bid(String device, long seniorityMillis) implements Request {}
+    record Bid(String device, String circuit, long seniorityMillis) implements Request {}
+
+    /** Brings an SRS into the node's host memory, and is answered with {@link Reply.Moved}. */
+    record Load(String circuit) implements Request {}
+
+    /** Frees an idle SRS, and is answered with {@link Reply.Moved}. */
+    record Evict(String circuit) implements Request {}
 
     /** Changes the state of some devices, and is answered with {@link Reply.Done} once they are in it. */
     record Control(Action action, List<String> devices) implements Request {}
@@ -51,12 +65,16 @@ public sealed interface Request {
                 Wire.writeText(out, prove.job());
                 out.writeInt(prove.partition());
                 out.writeBoolean(prove.reuse());
+                out.writeLong(prove.seniorityMillis());
                 Wire.writeBytes(out, prove.assignment());
             }
             case Bid bid -> {
                 out.writeUTF(bid.device());
+                out.writeUTF(bid.circuit());
                 out.writeLong(bid.seniorityMillis());
             }
+            case Load load -> out.writeUTF(load.circuit());
+            case Evict evict -> out.writeUTF(evict.circuit());
             case Control control -> {
                 out.writeUTF(control.action().name());
                 Wire.writeList(out, control.devices(), out::writeUTF);
@@ -69,8 +87,17 @@ public sealed interface Request {
         return switch (in.readUTF()) {
             case "Describe" -> new Describe();
             case "Prove" ->
-                new Prove(in.readUTF(), in.readUTF(), in.readUTF(), in.readInt(), in.readBoolean(), Wire.readBytes(in));
-            case "Bid" -> new Bid(in.readUTF(), in.readLong());
+                new Prove(
+                        in.readUTF(),
+                        in.readUTF(),
+                        in.readUTF(),
+                        in.readInt(),
+                        in.readBoolean(),
+                        in.readLong(),
+                        Wire.readBytes(in));
+            case "Bid" -> new Bid(in.readUTF(), in.readUTF(), in.readLong());
+            case "Load" -> new Load(in.readUTF());
+            case "Evict" -> new Evict(in.readUTF());
             case "Control" -> new Control(Action.valueOf(in.readUTF()), Wire.readList(in, in::readUTF));
             case "Rejoin" -> new Rejoin(Wire.readList(in, in::readUTF));
             default -> throw new IllegalArgumentException("unknown kind of request");

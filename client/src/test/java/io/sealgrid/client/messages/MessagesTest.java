@@ -3,6 +3,7 @@ package io.sealgrid.client.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sealgrid.proofs.circuits.CircuitId;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
@@ -17,8 +18,10 @@ class MessagesTest {
     void everyRequestComesBackAsItWas() {
         List<Request> requests = List.of(
                 new Request.Describe(),
-                new Request.Prove("GPU-1", "porep-32GiB", "f01000/7", 9, true, BYTES),
-                new Request.Bid("GPU-1", 1L << 40),
+                new Request.Prove("GPU-1", "porep-32GiB", "f01000/7", 9, true, -3, BYTES),
+                new Request.Bid("GPU-1", "snap-32GiB", 1L << 40),
+                new Request.Load("window-32GiB"),
+                new Request.Evict("window-64GiB"),
                 new Request.Control(Request.Action.PAUSE, List.of("GPU-1", "GPU-2")),
                 new Request.Rejoin(List.of("127.0.0.1:47500")));
 
@@ -34,10 +37,12 @@ class MessagesTest {
 
     @Test
     void everyReplyComesBackAsItWas() {
-        List<Advert.Key> keys = List.of(new Advert.Key("porep-2KiB", "aa"), new Advert.Key("porep-8MiB", "bb"));
+        List<Advert.Offer> offers = List.of(
+                new Advert.Offer(new Advert.Key("porep-2KiB", "aa"), Advert.Place.DEVICE, 7),
+                new Advert.Offer(new Advert.Key("porep-8MiB", "bb"), Advert.Place.DISK, 1L << 40));
         List<Advert.Device> devices = List.of(
-                new Advert.Device("GPU-1", "A card", 80L << 30, 3, keys, DeviceState.SERVING, ""),
-                new Advert.Device("cpu", "Ünïcode", 1, 12, List.of(), DeviceState.QUARANTINED, "too hot"));
+                new Advert.Device("GPU-1", "A card", 80L << 30, 3, 2, offers, DeviceState.SERVING, ""),
+                new Advert.Device("cpu", "Ünïcode", 1, 12, 0, List.of(), DeviceState.QUARANTINED, "too hot"));
         List<Reply.Span> spans =
                 List.of(new Reply.Span("cpu", "witness", -5, 7), new Reply.Span("kernel", "ntt", 8, 9));
         List<Reply> replies = List.of(
@@ -45,6 +50,7 @@ class MessagesTest {
                 new Reply.Proved(BYTES, true, 1L << 40, spans),
                 new Reply.Granted(true),
                 new Reply.Done(),
+                new Reply.Moved(1L << 40),
                 new Reply.Refused(Reply.Cause.BUSY, "because"));
 
         assertThat(replies).hasSameSizeAs(Reply.class.getPermittedSubclasses());
@@ -53,6 +59,19 @@ class MessagesTest {
                     .hasSameClassAs(reply)
                     .usingRecursiveComparison()
                     .isEqualTo(reply);
+        }
+    }
+
+    @Test
+    void everyCircuitHasTheUrgencyOfItsKind() {
+        for (CircuitId circuit : CircuitId.all()) {
+            assertThat(Urgency.of(circuit.toString()))
+                    .isEqualTo(
+                            switch (circuit.kind()) {
+                                case POREP, SNAP -> Urgency.ROUTINE;
+                                case WINDOW -> Urgency.WINDOW;
+                                case WINNING -> Urgency.WINNING;
+                            });
         }
     }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class AttemptsTest {
     private static final Pair PAIR = new Pair(
-            new UUID(0, 0), 0, "n", new Advert.Device("GPU-0", "card", 1, 1, List.of(), DeviceState.SERVING, ""), 0);
+            new UUID(0, 0), 0, "n", new Advert.Device("GPU-0", "card", 1, 1, 0, List.of(), DeviceState.SERVING, ""), 0);
 
     private final Attempts attempts = new Attempts("f01000/1", 3);
 

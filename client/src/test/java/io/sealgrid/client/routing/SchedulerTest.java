@@ -27,6 +27,8 @@ class SchedulerTest {
     private static final Advert.Key KEY = new Advert.Key("porep-32GiB", "official");
     private static final Advert.Key OTHER_CIRCUIT = new Advert.Key("porep-64GiB", "official");
 
+    private static final Advert.Key WINNING = new Advert.Key("winning-32GiB", "official");
+
     private record SentBid(Request.Bid bid, CompletableFuture<Reply> reply) {}
 
     private final List<SentBid> bids = new CopyOnWriteArrayList<>();
@@ -104,7 +106,7 @@ class SchedulerTest {
                 .mapToObj(k -> scheduler.acquire(demand(0, k)))
                 .toList();
 
-        assertThat(scheduler.acquire(new Demand(0, 1, 0, OTHER_CIRCUIT, 0, 0, Set.of())))
+        assertThat(scheduler.acquire(new Demand(0, 1, 0, 0, OTHER_CIRCUIT, 0, 0, Set.of())))
                 .isCompletedWithValue(other);
         assertThat(queue.getLast()).isNotDone();
     }
@@ -115,7 +117,7 @@ class SchedulerTest {
         farm(only);
         var _ = scheduler.acquire(demand(0, 0));
         CompletableFuture<Pair> older = scheduler.acquire(demand(1, 0));
-        CompletableFuture<Pair> urgent = scheduler.acquire(new Demand(-5, 2, 0, KEY, 0, 0, Set.of()));
+        CompletableFuture<Pair> urgent = scheduler.acquire(new Demand(-5, 2, 0, 0, KEY, 0, 0, Set.of()));
 
         scheduler.release(demand(0, 0), only, Optional.empty());
 
@@ -154,7 +156,7 @@ class SchedulerTest {
         var _ = scheduler.acquire(demand(0, 0));
         var _ = scheduler.passOn(demand(0, 0), busy, Reply.Cause.BUSY, demand(0, 0));
 
-        var _ = scheduler.acquire(new Demand(-60_000_000_000L, 1, 0, KEY, 0, 0, Set.of()));
+        var _ = scheduler.acquire(new Demand(-60_000_000_000L, 1, 0, 0, KEY, 0, 0, Set.of()));
 
         assertThat(bids).extracting(sent -> sent.bid().seniorityMillis()).containsExactly(0L, 60_000L);
         assertThat(bids.getFirst().reply()).isCancelled();
@@ -180,9 +182,9 @@ class SchedulerTest {
         Pair other = pair(2, 2, 1, KEY);
         Pair otherKey = pair(0, 0, 3, new Advert.Key(KEY.circuit(), "test"));
         farm(otherKey, failed, other);
-        assertThat(scheduler.acquire(new Demand(0, 0, 0, KEY, 0, 0, Set.of(failed.id()))))
+        assertThat(scheduler.acquire(new Demand(0, 0, 0, 0, KEY, 0, 0, Set.of(failed.id()))))
                 .isCompletedWithValue(other);
-        CompletableFuture<Pair> second = scheduler.acquire(new Demand(0, 0, 1, KEY, 0, 0, Set.of(failed.id())));
+        CompletableFuture<Pair> second = scheduler.acquire(new Demand(0, 0, 1, 0, KEY, 0, 0, Set.of(failed.id())));
         assertThat(second).isNotDone();
 
         farm(otherKey, failed);
@@ -190,8 +192,75 @@ class SchedulerTest {
         assertThat(second).isCompletedWithValue(failed);
     }
 
+    @Test
+    void eachWaitingPartitionAsksOneDeviceToChangeAndTheNearestSrsFirst() {
+        Pair fromDisk = offering(0, "a:1", KEY, Advert.Place.DISK);
+        Pair fromHost = offering(1, "b:1", KEY, Advert.Place.HOST);
+        Pair ready = offering(2, "c:1", KEY, Advert.Place.DEVICE);
+        farm(fromDisk, fromHost, ready);
+
+        assertThat(scheduler.acquire(demand(0, 0))).isCompletedWithValue(ready);
+        assertThat(bids).isEmpty();
+        CompletableFuture<Pair> second = scheduler.acquire(demand(0, 1));
+        assertThat(bids).extracting(sent -> sent.bid().device()).containsExactly("GPU-1");
+        CompletableFuture<Pair> third = scheduler.acquire(demand(0, 2));
+        assertThat(bids).extracting(sent -> sent.bid().device()).containsExactly("GPU-1", "GPU-0");
+
+        bids.getFirst().reply().complete(new Reply.Granted(true));
+        assertThat(second.join()).isEqualTo(fromHost);
+        scheduler.release(demand(0, 1), fromHost, Optional.empty());
+        assertThat(third).as("before any advert tells of the change").isCompletedWithValue(fromHost);
+        assertThat(bids.getLast().reply()).isCancelled();
+    }
+
+    @Test
+    void aNodeThatCannotLoadTheSrsGetsWorkOnlyIfThereIsNoOther() {
+        Pair failed = offering(0, "a:1", KEY, Advert.Place.FAILED);
+        farm(failed, offering(1, "b:1", KEY, Advert.Place.DISK));
+
+        CompletableFuture<Pair> waiting = scheduler.acquire(demand(0, 0));
+        assertThat(waiting).isNotDone();
+
+        farm(failed);
+        assertThat(waiting).isCompletedWithValue(failed);
+    }
+
+    @Test
+    void winningNeedsNoPermitAndItsCopiesGoToTwoHostsOrElseTwoNodes() {
+        Pair first = offering(0, "a:1", WINNING, Advert.Place.DEVICE);
+        Pair sameHost = offering(1, "a:2", WINNING, Advert.Place.DEVICE);
+        Pair otherHost = offering(2, "b:1", WINNING, Advert.Place.DEVICE);
+
+        farm(first);
+        assertThat(scheduler.acquire(winning(0, 0))).isCompletedWithValue(first);
+        assertThat(scheduler.acquire(winning(1, 0))).as("past the permits").isCompletedWithValue(first);
+        CompletableFuture<Pair> copy = scheduler.acquire(winning(0, 1));
+        assertThat(copy).isNotDone();
+
+        farm(first, sameHost, otherHost);
+        assertThat(copy).isCompletedWithValue(otherHost);
+
+        farm(first, sameHost);
+        assertThat(scheduler.acquire(winning(1, 1))).isCompletedWithValue(sameHost);
+        assertThat(bids).isEmpty();
+    }
+
+    private static Demand winning(long job, int copy) {
+        return new Demand(0, job, 0, copy, WINNING, 0, 0, Set.of());
+    }
+
+    private static Pair offering(int node, String address, Advert.Key key, Advert.Place place) {
+        List<Advert.Offer> offers = List.of(new Advert.Offer(key, place, 1));
+        return new Pair(
+                new UUID(0, node),
+                node,
+                address,
+                new Advert.Device("GPU-" + node, "card", 1, 1, 0, offers, DeviceState.SERVING, ""),
+                0);
+    }
+
     private Pair idleChoice(long home, int contentKey) {
-        Demand demand = new Demand(0, 0, 0, KEY, contentKey, home, Set.of());
+        Demand demand = new Demand(0, 0, 0, 0, KEY, contentKey, home, Set.of());
         Pair pair = scheduler.acquire(demand).resultNow();
         scheduler.release(demand, pair, Optional.empty());
         return pair;
@@ -202,7 +271,7 @@ class SchedulerTest {
     }
 
     private static Demand demand(long sector, int partition) {
-        return new Demand(0, sector, partition, KEY, 0, 0, Set.of());
+        return new Demand(0, sector, partition, 0, KEY, 0, 0, Set.of());
     }
 
     private static Pair pair(int node, int device, int permits, Advert.Key key) {
@@ -210,7 +279,15 @@ class SchedulerTest {
                 new UUID(0, node),
                 node,
                 "node-" + node,
-                new Advert.Device("GPU-" + device, "card", 1, permits, List.of(key), DeviceState.SERVING, ""),
+                new Advert.Device(
+                        "GPU-" + device,
+                        "card",
+                        1,
+                        permits,
+                        0,
+                        List.of(new Advert.Offer(key, Advert.Place.DEVICE, 1)),
+                        DeviceState.SERVING,
+                        ""),
                 0);
     }
 }

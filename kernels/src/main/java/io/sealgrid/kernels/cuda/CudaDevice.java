@@ -73,6 +73,13 @@ public final class CudaDevice implements Device {
     }
 
     @Override
+    public Runnable pin(ProvingKey key) {
+        gpu.context().enter();
+        Pins.acquire(key.srs().memory(), gpu.context());
+        return () -> Pins.release(key.srs().memory());
+    }
+
+    @Override
     public void exponentiate(Group group, MemorySegment points, LongConsumer pointsDone) {
         FixedBase.exponentiate(gpu, group, points, pointsDone);
     }

@@ -6,6 +6,7 @@ import io.sealgrid.client.cluster.Member;
 import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
+import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +32,7 @@ record EmbeddedGrid(Node node, ProofClient client) implements AutoCloseable {
                 () -> prover.devices.open(context),
                 circuits,
                 keys,
+                SrsBudget.AUTOMATIC,
                 prover.options(),
                 Optional.empty(),
                 false,

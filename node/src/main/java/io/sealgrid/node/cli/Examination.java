@@ -9,6 +9,7 @@ import io.sealgrid.node.doctor.DeviceChecks;
 import io.sealgrid.node.doctor.Finding;
 import io.sealgrid.node.doctor.HostChecks;
 import io.sealgrid.node.doctor.NetworkChecks;
+import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.r1cs.Circuit;
@@ -88,7 +89,8 @@ final class Examination {
                 return List.of(DeviceChecks.cpuInstead());
             }
             List<Finding> findings = new ArrayList<>();
-            open.forEach(device -> findings.add(DeviceChecks.room(device, compiled(), node.prover.options())));
+            open.forEach(device ->
+                    findings.add(DeviceChecks.room(device, SrsBudget.residentSets(circuits()), node.prover.options())));
             findings.addAll(host.narrowLinks());
             return findings;
         } finally {
@@ -97,7 +99,7 @@ final class Examination {
     }
 
     private List<Finding> memory() {
-        long keys = compiled().stream().mapToLong(ParameterFolder::paramsBytes).sum();
+        long keys = node.srs.budget(circuits()).leastFor(circuits());
         long witness = compiled().stream().mapToLong(Witness::bytes).max().orElse(0);
         long total =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();

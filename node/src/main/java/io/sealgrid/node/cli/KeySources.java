@@ -1,13 +1,18 @@
 package io.sealgrid.node.cli;
 
+import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.host.Numa;
 import io.sealgrid.kernels.setup.TestSetup;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.NodePlan.KeySource;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.TestKey;
+import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.util.List;
+import java.util.Optional;
 
 /** The two places from which a key can come. */
 final class KeySources {
@@ -17,7 +22,17 @@ final class KeySources {
     private KeySources() {}
 
     static KeySource files(ParameterFolder folder, ProgressBar bar) {
-        return (circuit, devices) -> folder.provingKey(circuit, placement(), bar::update);
+        return new KeySource() {
+            @Override
+            public ProvingKey load(CircuitId circuit, List<Device> devices) {
+                return folder.provingKey(circuit, placement(), bar::update);
+            }
+
+            @Override
+            public Optional<VerifyingKey> verifyingKey(CircuitId circuit) {
+                return Optional.of(folder.verifyingKey(circuit));
+            }
+        };
     }
 
     /** Makes a test key in memory, on the first device. */

@@ -11,6 +11,7 @@ import io.sealgrid.node.monitoring.Monitor;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
+import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
@@ -44,6 +45,9 @@ final class NodeCommand implements Callable<Integer> {
 
     @Mixin
     ProverFlags prover = new ProverFlags();
+
+    @Mixin
+    SrsFlags srs = new SrsFlags();
 
     @Mixin
     ClusterOptions cluster = new ClusterOptions();
@@ -97,6 +101,7 @@ final class NodeCommand implements Callable<Integer> {
         ClusterSettings settings = settings();
         ParameterFolder folder = params.folder(context);
         List<CircuitId> served = served(folder);
+        SrsBudget budget = srs.budget(served);
         ProverOptions options = prover.options();
         Monitor monitor = new Monitor(options.witnessThreads());
         Optional<Instant> certificateExpiry = settings.security().credentials().map(Credentials::expiry);
@@ -108,6 +113,7 @@ final class NodeCommand implements Callable<Integer> {
                         () -> prover.devices.openSurvivors(context),
                         served,
                         KeySources.files(folder, bar),
+                        budget,
                         options,
                         Optional.ofNullable(deviceTimeout).map(Count::asSeconds),
                         testProof,

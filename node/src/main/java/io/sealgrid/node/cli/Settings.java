@@ -26,6 +26,8 @@ final class Settings {
             "circuits",
             "devices",
             "device-memory",
+            "srs-memory",
+            "keep-loaded",
             "witness-threads",
             "device-timeout",
             "listen",

@@ -19,13 +19,11 @@ public final class DeviceChecks {
 
     private DeviceChecks() {}
 
-    public static Finding room(Device device, List<Circuit> circuits, ProverOptions options) {
+    public static Finding room(Device device, List<List<Circuit>> residentSets, ProverOptions options) {
         DeviceInfo info = device.info();
         String name = "%s (%s, %s)".formatted(info.id(), info.name(), Sizes.format(info.memoryBytes()));
         try {
-            if (!circuits.isEmpty()) {
-                device.requireRoom(circuits, options);
-            }
+            residentSets.forEach(circuits -> device.requireRoom(circuits, options));
             return Finding.ok(name);
         } catch (DeviceException tooSmall) {
             String text = name + ": " + tooSmall.getMessage();

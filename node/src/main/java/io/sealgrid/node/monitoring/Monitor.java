@@ -125,6 +125,7 @@ public final class Monitor implements StatusService {
                 device.state().toString(),
                 device.reason(),
                 device.circuits(),
+                device.resident(),
                 new NodeStatus.Work(
                         device.depth(), running, device.running().size() - running.size(), device.waitingClients()),
                 new NodeStatus.Counts(counts.proved(), counts.failed(), counts.badInput(), counts.reused()),

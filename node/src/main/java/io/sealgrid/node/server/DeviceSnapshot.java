@@ -11,6 +11,8 @@ import java.util.List;
  * @param reason why it is quarantined, or empty
  * @param depth the partitions that it works on at once
  * @param memory zeros while it has no prover
+ * @param circuits those whose SRS is in the host's memory
+ * @param resident those that it is ready to prove
  * @param running the partitions that it has admitted, oldest first; those past the depth wait their turn
  * @param waitingClients the clients that have more work for it
  */
@@ -21,6 +23,7 @@ public record DeviceSnapshot(
         int depth,
         MemoryUse memory,
         List<String> circuits,
+        List<String> resident,
         List<Running> running,
         int waitingClients,
         Counts counts) {

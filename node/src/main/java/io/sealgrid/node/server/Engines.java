@@ -5,15 +5,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
-import io.sealgrid.client.messages.Advert;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
-import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
-import io.sealgrid.node.testproof.TestProof;
 import io.sealgrid.node.testproof.TestProofException;
-import io.sealgrid.proofs.circuits.CircuitId;
-import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.host.Workers;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.time.Duration;
@@ -26,11 +21,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Owns a node's devices, the one copy of each key that they share, and a keeper for each device. */
+/** Owns a node's devices, the keys that they share, and a keeper for each device. */
 final class Engines implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engines.class);
     private static final long WATCH_MILLIS = 100;
@@ -40,39 +35,39 @@ final class Engines implements AutoCloseable {
     private static final Duration CPU_TIMEOUT = Duration.ofHours(6);
 
     private final List<Device> devices = new ArrayList<>();
-    private final Map<String, ServedKey> keys = new LinkedHashMap<>();
     private final Map<String, Keeper> keepers = new LinkedHashMap<>();
     private final CompletableFuture<DeviceException> broken = new CompletableFuture<>();
     private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("sealgrid-watchdog").factory());
+    private @Nullable Shelf shelf;
+    private @Nullable Steward steward;
 
     /** After a failure, {@link #close} frees whatever had been opened. */
     void open(NodePlan plan) {
         devices.addAll(plan.devices().get());
         ProverOptions options = plan.options().sharedBy(devices.size());
-        List<Circuit> circuits =
-                plan.circuits().stream().map(CircuitId::compile).toList();
+        List<List<Circuit>> sets = SrsBudget.residentSets(plan.circuits());
         new Workers(devices.size())
-                .forRanges(devices.size(), 1, (i, _) -> devices.get((int) i).requireRoom(circuits, options));
-        for (CircuitId circuit : plan.circuits()) {
-            keys.put(
-                    circuit.toString(),
-                    ServedKey.of(circuit.toString(), plan.keys().load(circuit, List.copyOf(devices))));
-        }
-        List<ProvingKey> provingKeys =
-                keys.values().stream().map(ServedKey::key).toList();
-        List<Advert.Key> advertised =
-                keys.values().stream().map(ServedKey::advertised).toList();
-        TestProof test = new TestProof(plan.testProof() ? provingKeys : List.of(), plan.blinding());
+                .forRanges(
+                        devices.size(),
+                        1,
+                        (i, _) -> sets.forEach(set -> devices.get((int) i).requireRoom(set, options)));
+        shelf = new Shelf(plan, devices);
+        shelf.fill();
         for (Device device : devices) {
-            Station station = new Station(device.info(), advertised);
-            Supplier<Prover> starter = () -> test.passed(device.info().id(), device.start(provingKeys, options));
+            Station station = new Station(device.info(), shelf);
+            Rig rig = new Rig(device, station, shelf, plan, options);
             Duration timeout = plan.deviceTimeout().orElse(device.info().gpu() ? GPU_TIMEOUT : CPU_TIMEOUT);
-            keepers.put(device.info().id(), new Keeper(device, station, starter, timeout, broken::complete));
+            keepers.put(device.info().id(), new Keeper(station, rig, timeout, broken::complete));
         }
+        steward = new Steward(shelf, keepers());
         startProvers();
-        var _ = watchdog.scheduleWithFixedDelay(
-                () -> keepers.values().forEach(Keeper::watch), WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
+        var _ = watchdog.scheduleWithFixedDelay(this::watch, WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
+    }
+
+    private void watch() {
+        keepers.values().forEach(Keeper::watch);
+        steward().review();
     }
 
     /** One bad card must not keep its neighbours from work. If all fail their test, the keys are the likelier cause. */
@@ -92,7 +87,7 @@ final class Engines implements AutoCloseable {
                     .map(keeper -> requireNonNull(failed.get(keeper)).getMessage())
                     .collect(joining("; ")));
         }
-        failed.forEach((keeper, failure) -> keeper.failToOpen(String.valueOf(failure.getMessage())));
+        failed.forEach((keeper, failure) -> keeper.failIdle(String.valueOf(failure.getMessage())));
     }
 
     /** In the order in which the devices were named. */
@@ -105,7 +100,11 @@ final class Engines implements AutoCloseable {
     }
 
     Optional<ServedKey> key(String circuit) {
-        return Optional.ofNullable(keys.get(circuit));
+        return requireNonNull(shelf).served(circuit);
+    }
+
+    Steward steward() {
+        return requireNonNull(steward);
     }
 
     /** Completes with the fault that only a new process clears, if there ever is one. */
@@ -130,6 +129,9 @@ final class Engines implements AutoCloseable {
     }
 
     private void free() {
+        if (steward != null) {
+            steward.close();
+        }
         keepers.values().forEach(Keeper::close);
         for (Device device : devices) {
             try {
@@ -140,6 +142,8 @@ final class Engines implements AutoCloseable {
                         Throwables.getRootCause(failure).toString());
             }
         }
-        keys.values().forEach(served -> served.key().close());
+        if (shelf != null) {
+            shelf.close();
+        }
     }
 }

@@ -4,23 +4,19 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
-import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
-import io.sealgrid.kernels.Prover;
-import io.sealgrid.kernels.selftest.CheckResult;
-import io.sealgrid.kernels.selftest.SelfTest;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,25 +32,22 @@ final class Keeper {
     /** After so many good proofs, a device's earlier faults no longer lengthen its rest. */
     private static final int PROOFS_TO_FORGIVE = 10;
 
-    private final Device device;
     private final Station station;
-    private final Supplier<Prover> starter;
+    private final Rig rig;
     private final Duration timeout;
     private final Consumer<DeviceException> needsRestart;
     private final ScheduledExecutorService thread;
+
+    /** The circuits to which the device has been told to change, and has not yet. */
+    private final Multiset<String> incoming = ConcurrentHashMultiset.create();
+
     private Duration rest = FIRST_REST;
     private long provedAtLastFault;
 
     /** Only a new process helps a device that is passed to {@code needsRestart}. */
-    Keeper(
-            Device device,
-            Station station,
-            Supplier<Prover> starter,
-            Duration timeout,
-            Consumer<DeviceException> needsRestart) {
-        this.device = device;
+    Keeper(Station station, Rig rig, Duration timeout, Consumer<DeviceException> needsRestart) {
         this.station = station;
-        this.starter = starter;
+        this.rig = rig;
         this.timeout = timeout;
         this.needsRestart = needsRestart;
         thread = Executors.newSingleThreadScheduledExecutor(
@@ -65,16 +58,19 @@ final class Keeper {
         return station;
     }
 
-    /** Starts the first prover, on the caller's thread. */
+    /** Starts the first provers, on the caller's thread. */
     void open() {
-        station.install(starter.get());
+        rig.open();
     }
 
-    /** Quarantines a device that has never served. */
-    void failToOpen(String reason) {
-        station.quarantineIdle(reason);
-        LOG.error("device {} is quarantined: {}", id(), reason);
-        thread.execute(this::restAndRecover);
+    /** Quarantines the device for a fault that no partition caused. */
+    void failIdle(String reason) {
+        if (station.quarantine(reason)) {
+            LOG.error("device {} is quarantined: {}", id(), reason);
+            if (!thread.isShutdown()) {
+                thread.execute(this::restAndRecover);
+            }
+        }
     }
 
     /** Call it several times a second. A hung device leaves its node's heartbeats healthy, so nothing else would notice. */
@@ -106,7 +102,36 @@ final class Keeper {
         return CompletableFuture.supplyAsync(this::follow, thread);
     }
 
-    /** Stops the prover. The caller then closes the device. */
+    /** Finishes what the main prover has, and starts one for another circuit. Its load has already cost so much time. */
+    void changeTo(Shelf.Lease lease, Duration spent) {
+        incoming.add(lease.circuit());
+        thread.execute(() -> {
+            try {
+                change(lease, spent);
+            } finally {
+                incoming.remove(lease.circuit());
+            }
+        });
+    }
+
+    /** Finishes what the main prover has and stops it, if it has that circuit. */
+    void giveUp(String circuit) {
+        thread.execute(() -> {
+            if (station.holds(circuit)) {
+                vacate();
+            }
+        });
+    }
+
+    boolean isChanging() {
+        return !incoming.isEmpty();
+    }
+
+    boolean isChangingTo(String circuit) {
+        return incoming.contains(circuit);
+    }
+
+    /** Stops the provers. The caller then closes the device. */
     void close() {
         thread.shutdownNow();
         Uninterruptibles.awaitTerminationUninterruptibly(thread);
@@ -118,8 +143,8 @@ final class Keeper {
             station.awaitDrained();
             if (station.order() == Request.Action.PAUSE) {
                 stop();
-            } else if (station.order() == Request.Action.RESUME && !station.hasProver()) {
-                within(Comparators.max(timeout, LEAST_START_TIME), "start", this::start);
+            } else if (station.order() == Request.Action.RESUME && !station.isStarted()) {
+                within(Comparators.max(timeout, LEAST_START_TIME), "start", rig::start);
             }
             LOG.info("device {} is {}", id(), station.advert().state());
             return new Reply.Done();
@@ -142,7 +167,7 @@ final class Keeper {
     }
 
     private void recover() {
-        if (!station.isQuarantined() || station.hasProver()) {
+        if (!station.isQuarantined() || station.isStarted()) {
             return;
         }
         if (station.order() != Request.Action.RESUME) {
@@ -153,20 +178,46 @@ final class Keeper {
         }
     }
 
-    private void start() {
-        if (station.isQuarantined()) {
-            List<CheckResult> results = new ArrayList<>();
-            SelfTest.run(device, SelfTest.Size.SMALL, results::add);
-            results.stream().filter(result -> !result.passed()).findFirst().ifPresent(failed -> {
-                throw new DeviceException("self-test, %s: %s".formatted(failed.name(), failed.detail()));
-            });
+    private void change(Shelf.Lease lease, Duration spent) {
+        String circuit = lease.circuit();
+        boolean needed = station.isWanted(circuit) && !station.holds(circuit);
+        Duration stopping = needed ? vacate() : Duration.ZERO;
+        if (!needed || !station.isServing() || thread.isShutdown()) {
+            lease.close();
+            return;
         }
-        station.install(starter.get());
+        long start = System.nanoTime();
+        try {
+            within(Comparators.max(timeout, LEAST_START_TIME), "start", () -> {
+                Bay bay = rig.startMain(lease);
+                Duration cost = stopping.plusNanos(System.nanoTime() - start);
+                station.occupy(bay, spent.plus(cost));
+                LOG.info("device {} changed to {} in {} ms", id(), circuit, cost.toMillis());
+            });
+        } catch (RuntimeException failure) {
+            station.failedToLoad(circuit, String.valueOf(failure.getMessage()));
+            failIdle("cannot start %s: %s".formatted(circuit, failure.getMessage()));
+        }
+    }
+
+    /** Returns the time that it took to stop the prover, once that had no more work. */
+    private Duration vacate() {
+        try {
+            Optional<Bay> bay = station.vacate();
+            long start = System.nanoTime();
+            within(timeout, "stop", () -> bay.ifPresent(Bay::close));
+            return Duration.ofNanos(System.nanoTime() - start);
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException failure) {
+            failIdle("did not stop cleanly: " + failure.getMessage());
+        }
+        return Duration.ZERO;
     }
 
     private void stop() {
         try {
-            within(timeout, "stop", () -> station.uninstall().ifPresent(Prover::close));
+            within(timeout, "stop", rig::stop);
         } catch (RuntimeException failure) {
             LOG.warn(
                     "device {} did not stop cleanly: {}",

@@ -6,6 +6,7 @@ import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.VerifyingKey;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import org.slf4j.event.Level;
  *
  * @param membership joins the cluster
  * @param devices opens the devices
+ * @param budget decides which keys are loaded at a time
  * @param deviceTimeout how long a device with work may finish nothing before it counts as hung, if not the default
  * @param testProof whether a device must make a valid proof with each key before it takes work
  * @param blinding gives the secrets of each proof
@@ -27,6 +29,7 @@ public record NodePlan(
         Supplier<List<Device>> devices,
         List<CircuitId> circuits,
         KeySource keys,
+        SrsBudget budget,
         ProverOptions options,
         Optional<Duration> deviceTimeout,
         boolean testProof,
@@ -36,5 +39,10 @@ public record NodePlan(
     @FunctionalInterface
     public interface KeySource {
         ProvingKey load(CircuitId circuit, List<Device> devices);
+
+        /** Empty if only loading tells. Such a key stays loaded. */
+        default Optional<VerifyingKey> verifyingKey(CircuitId circuit) {
+            return Optional.empty();
+        }
     }
 }

@@ -49,10 +49,17 @@ final class NodeService implements CallService {
             case Request.Describe _ -> completedFuture(advert(call.client()));
             case Request.Prove prove -> prove(call.client(), prove);
             case Request.Bid bid ->
-                engines.keeper(bid.device())
-                        .map(keeper -> keeper.station().bid(call.client(), Duration.ofMillis(bid.seniorityMillis())))
+                engines.key(bid.circuit())
+                        .flatMap(_ -> engines.keeper(bid.device()))
+                        .map(keeper -> keeper.station()
+                                .bid(call.client(), bid.circuit(), Duration.ofMillis(bid.seniorityMillis())))
                         .orElse(completedFuture(NO_SUCH_WORK));
-            case Request.Control _ when stopping -> completedFuture(Reply.unavailable("is stopping"));
+            case Request.Control _, Request.Load _, Request.Evict _
+            when stopping -> completedFuture(Reply.unavailable("is stopping"));
+            case Request.Load load ->
+                engines.key(load.circuit()).map(engines.steward()::load).orElse(completedFuture(NO_SUCH_WORK));
+            case Request.Evict evict ->
+                engines.key(evict.circuit()).map(engines.steward()::evict).orElse(completedFuture(NO_SUCH_WORK));
             case Request.Control control -> control(control);
             case Request.Rejoin rejoin -> {
                 membership.rejoin(
@@ -90,10 +97,13 @@ final class NodeService implements CallService {
             return completedFuture(NO_SUCH_WORK);
         }
         CompletableFuture<Reply> reply = new CompletableFuture<>();
+        // Virtual threads are not preempted, and others may be decoding large partitions.
+        Thread.Builder threads =
+                Station.isExpress(request.circuit()) ? Thread.ofPlatform().daemon() : Thread.ofVirtual();
         keeper.get()
                 .station()
                 .admit(client, request, reply)
-                .ifPresent(admission -> Thread.startVirtualThread(
+                .ifPresent(admission -> threads.start(
                         new PartitionRun(request, key.get(), keeper.get(), admission, ledger, blinding, onProved)));
         return reply;
     }

@@ -19,7 +19,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One admitted partition, from its permit to its reply. It blocks, and is meant for a virtual thread. */
+/** One admitted partition, from its permit to its reply. It blocks, and needs a thread of its own. */
 record PartitionRun(
         Request.Prove request,
         ServedKey key,
@@ -88,14 +88,14 @@ record PartitionRun(
         if (admission.reply().isDone()) {
             throw new CancellationException();
         }
-        CompletableFuture<PartitionProof> work = admission.prover().submit(key.key(), assignment, blinding.get());
+        CompletableFuture<PartitionProof> work = admission.bay().submit(key.name(), assignment, blinding.get());
         var _ = admission.reply().whenComplete((_, _) -> work.cancel(false));
         return work.join();
     }
 
     private void finish(Outcome outcome, Reply reply) {
         if (!admission.reply().isDone()) {
-            keeper.station().count(outcome);
+            keeper.station().count(admission, outcome);
         }
         keeper.station().leave(admission);
         admission.reply().complete(reply);

@@ -1,32 +1,39 @@
 package io.sealgrid.node.server;
 
-import static java.util.Comparator.comparingLong;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toCollection;
 
 import io.sealgrid.client.messages.Reply;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The right to put a partition on one device, shared among all clients. There is no queue of work behind it, only a line
- * of bids, at most one for each client. Thread-safe.
+ * of bids, at most one for each client and circuit. Permits are for one circuit at a time. Thread-safe.
  */
 final class Permits {
     /** Time enough for the winner of a bid to send its partition. */
     static final Duration RESERVATION = Duration.ofSeconds(1);
 
-    private record Bid(UUID client, long dueNanos, CompletableFuture<Reply> reply) {}
+    private record Bid(UUID client, Claim claim, CompletableFuture<Reply> reply) {}
 
     private record Reservation(UUID client, long untilNanos) {}
 
     private final LongSupplier nanoClock;
-    private final PriorityQueue<Bid> bids = new PriorityQueue<>(comparingLong(Bid::dueNanos));
+    private final List<Bid> bids = new ArrayList<>();
     private final List<Reservation> reservations = new ArrayList<>();
-    private int capacity;
+    private @Nullable String circuit;
+    private int capacity = 1;
     private int taken;
 
     Permits(LongSupplier nanoClock) {
@@ -37,8 +44,29 @@ final class Permits {
      * The device's pipeline, and a few more that wait on the node so that the next can start without a gap. More would
      * tie work to a slow card, and make urgent work wait.
      */
-    synchronized void fit(int depth) {
+    synchronized void open(String loaded, int depth) {
+        circuit = loaded;
         capacity = depth + Math.max(1, depth / 3);
+        grant();
+    }
+
+    /** Bids stay in line. */
+    synchronized void close() {
+        circuit = null;
+        reservations.clear();
+    }
+
+    /** The most senior bid for each circuit, the most senior first. */
+    synchronized List<Claim> claims() {
+        Set<String> seen = new HashSet<>();
+        return waiting()
+                .map(Bid::claim)
+                .filter(claim -> seen.add(claim.circuit()))
+                .toList();
+    }
+
+    synchronized boolean isUnused() {
+        return taken == 0 && reservations.isEmpty();
     }
 
     synchronized int capacity() {
@@ -46,10 +74,13 @@ final class Permits {
     }
 
     synchronized int waitingClients() {
-        return (int) bids.stream().filter(bid -> !bid.reply().isDone()).count();
+        return (int) waiting().map(Bid::client).distinct().count();
     }
 
-    synchronized boolean tryAcquire(UUID client) {
+    synchronized boolean tryAcquire(UUID client, String wanted) {
+        if (!wanted.equals(circuit)) {
+            return false;
+        }
         grant();
         boolean reserved = reservations.stream()
                 .filter(reservation -> reservation.client().equals(client))
@@ -69,12 +100,15 @@ final class Permits {
     }
 
     /** Seniority is a duration, so that clients are compared without trusting their clocks. */
-    synchronized CompletableFuture<Reply> bid(UUID client, Duration seniority) {
+    synchronized CompletableFuture<Reply> bid(UUID client, String wanted, Duration seniority) {
         bids.stream()
-                .filter(earlier -> earlier.client().equals(client))
+                .filter(earlier -> earlier.client().equals(client)
+                        && earlier.claim().circuit().equals(wanted))
                 .forEach(earlier -> earlier.reply().cancel(false));
-        Bid bid = new Bid(client, nanoClock.getAsLong() - seniority.toNanos(), new CompletableFuture<>());
+        Bid bid = new Bid(
+                client, new Claim(wanted, nanoClock.getAsLong() - seniority.toNanos()), new CompletableFuture<>());
         bids.add(bid);
+        bids.sort(comparing(Bid::claim, Claim.SENIOR_FIRST));
         grant();
         return bid.reply();
     }
@@ -85,18 +119,30 @@ final class Permits {
         reservations.clear();
     }
 
+    synchronized void refuseBidsFor(String barred, Reply refusal) {
+        waiting()
+                .filter(bid -> bid.claim().circuit().equals(barred))
+                .forEach(bid -> bid.reply().complete(refusal));
+    }
+
     /** Takes back what was not used in time, and gives free permits to the most senior bids. */
     synchronized void grant() {
         long now = nanoClock.getAsLong();
         reservations.removeIf(reservation -> now - reservation.untilNanos() >= 0);
         bids.removeIf(bid -> bid.reply().isDone());
-        while (free() > 0 && !bids.isEmpty()) {
-            Bid winner = bids.remove();
-            boolean spare = bids.isEmpty() && free() > 1;
+        Queue<Bid> line =
+                waiting().filter(bid -> bid.claim().circuit().equals(circuit)).collect(toCollection(ArrayDeque::new));
+        while (free() > 0 && !line.isEmpty()) {
+            Bid winner = line.remove();
+            boolean spare = line.isEmpty() && free() > 1;
             if (winner.reply().complete(new Reply.Granted(spare)) && !spare) {
                 reservations.add(new Reservation(winner.client(), now + RESERVATION.toNanos()));
             }
         }
+    }
+
+    private Stream<Bid> waiting() {
+        return bids.stream().filter(bid -> !bid.reply().isDone());
     }
 
     private int free() {

@@ -1,15 +1,22 @@
 package io.sealgrid.node.server;
 
 import io.sealgrid.client.messages.Advert;
-import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.groth16.VerifyingKey;
 
-/** A key that all devices of the node share, with its name in adverts and the verifier that checks their work. */
-record ServedKey(ProvingKey key, Advert.Key advertised, Verifier verifier) {
-    static ServedKey of(String circuit, ProvingKey key) {
-        return new ServedKey(
-                key,
-                Advert.Key.of(circuit, key.srs().vk()),
-                new Verifier(key.srs().vk()));
+/** What a node knows of a key whether it is loaded or not: its name in adverts, its size, and how to check its proofs. */
+record ServedKey(CircuitId circuit, Advert.Key advertised, long bytes, Verifier verifier) {
+    static ServedKey of(CircuitId circuit, VerifyingKey vk) {
+        return new ServedKey(circuit, Advert.Key.of(circuit.toString(), vk), bytesOf(circuit), new Verifier(vk));
+    }
+
+    static long bytesOf(CircuitId circuit) {
+        return SrsLayout.of(circuit.compile()).bytes();
+    }
+
+    String name() {
+        return advertised.circuit();
     }
 }

@@ -47,6 +47,7 @@ public final class StatusJson {
                 .put("state", device.state())
                 .put("reason", device.reason())
                 .put("circuits", device.circuits())
+                .put("resident", device.resident())
                 .put("depth", work.depth())
                 .put("running", work.running().stream().map(StatusJson::running).toList())
                 .put("queued", work.queued())

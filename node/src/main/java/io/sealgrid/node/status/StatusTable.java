@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The farm for a terminal: a heading for each node, a row for each device, and the sums. */
 public final class StatusTable {
@@ -97,7 +98,12 @@ public final class StatusTable {
     }
 
     private static String srs(NodeStatus.Device device) {
-        String circuits = device.circuits().isEmpty() ? "-" : String.join(",", device.circuits());
+        Stream<String> onHostAlone = device.circuits().stream()
+                .filter(circuit -> !device.resident().contains(circuit))
+                .map(circuit -> "[" + circuit + "]");
+        String circuits = device.circuits().isEmpty()
+                ? "-"
+                : Stream.concat(device.resident().stream(), onHostAlone).collect(joining(","));
         long streamed = device.memory().streamedSrsBytes();
         return streamed == 0 ? circuits : "%s (%s streams)".formatted(circuits, Sizes.format(streamed));
     }

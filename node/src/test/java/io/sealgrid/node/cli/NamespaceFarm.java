@@ -64,7 +64,9 @@ final class NamespaceFarm implements AutoCloseable {
     void awaitStarted(NodeProcess node) throws IOException, InterruptedException {
         long start = System.nanoTime();
         while (!node.isReady()) {
-            assertThat(Duration.ofNanos(System.nanoTime() - start)).as("the wait for %s", node.address).isLessThan(PATIENCE);
+            assertThat(Duration.ofNanos(System.nanoTime() - start))
+                    .as("the wait for %s", node.address)
+                    .isLessThan(PATIENCE);
             supervise();
             Thread.sleep(500);
         }

@@ -10,6 +10,7 @@ import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
+import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.ForgingDevice.Partition;
 import io.sealgrid.node.testing.Pace;
@@ -61,6 +62,7 @@ public final class SimulatedNode {
                 () -> List.of(device),
                 List.of(TestFarm.CIRCUIT),
                 (circuit, _) -> TestFarm.hollowKey(circuit),
+                SrsBudget.AUTOMATIC,
                 ProverOptions.defaults(),
                 Optional.of(Duration.parse(args[5])),
                 false,

@@ -139,6 +139,7 @@ class StatusCommandTest {
                 text,
                 "quarantined",
                 text,
+                List.of("porep-2KiB", "snap-2KiB"),
                 List.of("porep-2KiB"),
                 new NodeStatus.Work(3, List.of(new NodeStatus.Running(text, 9, Duration.ofMillis(1500))), 1, 2),
                 new NodeStatus.Counts(4, 5, 6, 7),
@@ -151,7 +152,7 @@ class StatusCommandTest {
         assertThat(StatusTable.of(List.of(new Survey.Entry.Answered(text, status))))
                 .hasLineCount(6)
                 .doesNotContain("\033")
-                .contains("quarantined: a?node b?[2J", "(10 bytes streams)");
+                .contains("quarantined: a?node b?[2J", "porep-2KiB,[snap-2KiB] (10 bytes streams)");
     }
 
     @Test

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PermitsTest {
+    private static final String CIRCUIT = "porep-32GiB";
     private static final UUID OWNER = new UUID(0, 1);
     private static final UUID LOW = new UUID(0, 2);
     private static final UUID HIGH = new UUID(0, 3);
@@ -21,32 +22,32 @@ class PermitsTest {
 
     @BeforeEach
     void fillTheDevice() {
-        permits.fit(3);
+        permits.open(CIRCUIT, 3);
         for (int i = 0; i < 4; i++) {
-            assertThat(permits.tryAcquire(OWNER)).isTrue();
+            assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isTrue();
         }
-        assertThat(permits.tryAcquire(OWNER)).isFalse();
+        assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isFalse();
     }
 
     @Test
     void aFreedPermitIsKeptForTheMostSeniorBid() {
-        CompletableFuture<Reply> low = permits.bid(LOW, Duration.ZERO);
-        CompletableFuture<Reply> high = permits.bid(HIGH, HEAD_START);
+        CompletableFuture<Reply> low = permits.bid(LOW, CIRCUIT, Duration.ZERO);
+        CompletableFuture<Reply> high = permits.bid(HIGH, CIRCUIT, HEAD_START);
 
         permits.release();
 
         assertThat(high).isCompletedWithValue(RESERVED);
         assertThat(low).isNotDone();
-        assertThat(permits.tryAcquire(OWNER)).isFalse();
-        assertThat(permits.tryAcquire(HIGH)).isTrue();
-        assertThat(permits.tryAcquire(HIGH)).isFalse();
+        assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isFalse();
+        assertThat(permits.tryAcquire(HIGH, CIRCUIT)).isTrue();
+        assertThat(permits.tryAcquire(HIGH, CIRCUIT)).isFalse();
     }
 
     @Test
     void aBidThatHasWaitedLongEnoughBeatsANewOneOfHigherPriority() {
-        CompletableFuture<Reply> low = permits.bid(LOW, Duration.ZERO);
+        CompletableFuture<Reply> low = permits.bid(LOW, CIRCUIT, Duration.ZERO);
         now += HEAD_START.toNanos() + 1;
-        var _ = permits.bid(HIGH, HEAD_START);
+        var _ = permits.bid(HIGH, CIRCUIT, HEAD_START);
 
         permits.release();
 
@@ -55,8 +56,8 @@ class PermitsTest {
 
     @Test
     void aPermitThatItsWinnerDoesNotUseGoesToTheNext() {
-        CompletableFuture<Reply> low = permits.bid(LOW, Duration.ZERO);
-        var _ = permits.bid(HIGH, HEAD_START);
+        CompletableFuture<Reply> low = permits.bid(LOW, CIRCUIT, Duration.ZERO);
+        var _ = permits.bid(HIGH, CIRCUIT, HEAD_START);
         permits.release();
 
         now += Permits.RESERVATION.toNanos();
@@ -67,15 +68,33 @@ class PermitsTest {
 
     @Test
     void aClientHasOneBidAndAWithdrawnOneGetsNothing() {
-        CompletableFuture<Reply> replaced = permits.bid(LOW, Duration.ZERO);
-        CompletableFuture<Reply> latest = permits.bid(LOW, HEAD_START);
+        CompletableFuture<Reply> replaced = permits.bid(LOW, CIRCUIT, Duration.ZERO);
+        CompletableFuture<Reply> latest = permits.bid(LOW, CIRCUIT, HEAD_START);
         assertThat(replaced).isCancelled();
         assertThat(permits.waitingClients()).isOne();
 
         latest.cancel(false);
         permits.release();
 
-        assertThat(permits.tryAcquire(OWNER)).isTrue();
+        assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isTrue();
+    }
+
+    @Test
+    void aBidForAnotherCircuitWaitsForTheChangeAndHoldsNobodyUp() {
+        CompletableFuture<Reply> other = permits.bid(LOW, "snap-32GiB", HEAD_START);
+        permits.release();
+
+        assertThat(permits.tryAcquire(LOW, "snap-32GiB")).isFalse();
+        assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isTrue();
+        assertThat(permits.claims()).extracting(Claim::circuit).containsExactly("snap-32GiB");
+
+        permits.close();
+        permits.release();
+        assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isFalse();
+        assertThat(other).isNotDone();
+
+        permits.open("snap-32GiB", 3);
+        assertThat(other).isCompletedWithValue(RESERVED);
     }
 
     @Test
@@ -83,8 +102,8 @@ class PermitsTest {
         permits.release();
         permits.release();
 
-        assertThat(permits.bid(LOW, Duration.ZERO)).isCompletedWithValue(new Reply.Granted(true));
-        assertThat(permits.tryAcquire(OWNER)).isTrue();
-        assertThat(permits.tryAcquire(HIGH)).isTrue();
+        assertThat(permits.bid(LOW, CIRCUIT, Duration.ZERO)).isCompletedWithValue(new Reply.Granted(true));
+        assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isTrue();
+        assertThat(permits.tryAcquire(HIGH, CIRCUIT)).isTrue();
     }
 }

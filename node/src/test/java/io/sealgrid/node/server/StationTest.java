@@ -161,6 +161,7 @@ class StationTest {
                 () -> List.of(device),
                 List.of(TestFarm.CIRCUIT),
                 (circuit, _) -> TestFarm.hollowKey(circuit),
+                SrsBudget.AUTOMATIC,
                 ProverOptions.defaults(),
                 deviceTimeout,
                 false,

@@ -96,6 +96,7 @@ class TestProofTest {
                 () -> List.of(devices),
                 List.of(TestFarm.CIRCUIT),
                 (circuit, _) -> TestFarm.hollowKey(circuit),
+                SrsBudget.AUTOMATIC,
                 ProverOptions.defaults(),
                 Optional.empty(),
                 true,

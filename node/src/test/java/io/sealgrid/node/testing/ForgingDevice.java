@@ -1,5 +1,6 @@
 package io.sealgrid.node.testing;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static io.sealgrid.proofs.curve.Group.G1;
 import static io.sealgrid.proofs.curve.Group.G2;
 
@@ -105,6 +106,7 @@ public final class ForgingDevice implements Device {
     private volatile Consumer<Partition> behaviour = Partition::prove;
 
     private volatile Consumer<Partition> selfTest = Partition::prove;
+    private volatile Consumer<List<String>> starting = _ -> {};
     private volatile Runnable closing = () -> {};
 
     public ForgingDevice(String id, int depth) {
@@ -118,6 +120,11 @@ public final class ForgingDevice implements Device {
 
     public void onSelfTest(Consumer<Partition> newBehaviour) {
         selfTest = newBehaviour;
+    }
+
+    /** Runs inside each {@code start}, with the names of the circuits. */
+    public void onProverStart(Consumer<List<String>> action) {
+        starting = action;
     }
 
     /** Runs inside each prover's {@code close}. */
@@ -141,6 +148,7 @@ public final class ForgingDevice implements Device {
 
     @Override
     public Prover start(List<ProvingKey> keys, ProverOptions options) {
+        starting.accept(keys.stream().map(key -> key.circuit().name()).toList());
         startedWith.add(options);
         MemorySegment.Scope srs = keys.getFirst().srs().memory().scope();
         return new Prover() {
@@ -156,6 +164,7 @@ public final class ForgingDevice implements Device {
 
             @Override
             public CompletableFuture<PartitionProof> submit(ProvingKey key, Assignment assignment, Blinding blinding) {
+                checkArgument(keys.contains(key) && srs.isAlive(), "the prover has no key for %s", key.circuit());
                 Partition partition = new Partition(key, assignment, blinding, new CompletableFuture<>());
                 (partition.isSelfTest() ? selfTest : behaviour).accept(partition);
                 return partition.result();

@@ -9,6 +9,7 @@ import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
+import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Blinding;
@@ -17,7 +18,9 @@ import io.sealgrid.proofs.groth16.Srs;
 import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.MemoryBlock;
+import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.input.SectorReader;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.porep.Sector;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.testing.ReferenceFiles;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.event.Level;
@@ -80,11 +84,36 @@ public final class TestFarm implements AutoCloseable {
                 () -> List.of(devices),
                 List.of(CIRCUIT),
                 keys,
+                SrsBudget.AUTOMATIC,
                 ProverOptions.defaults(),
                 Optional.empty(),
                 false,
                 blinding,
                 Level.DEBUG);
+    }
+
+    public static NodePlan plan(
+            Supplier<Membership> membership,
+            List<CircuitId> circuits,
+            NodePlan.KeySource keys,
+            SrsBudget budget,
+            ProverOptions options,
+            Device... devices) {
+        return new NodePlan(
+                membership,
+                () -> List.of(devices),
+                circuits,
+                keys,
+                budget,
+                options,
+                Optional.empty(),
+                false,
+                TestFarm::randomBlinding,
+                Level.DEBUG);
+    }
+
+    public static ProofJob job(String name) {
+        return JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(name)));
     }
 
     public static Membership embedded() {
@@ -115,11 +144,14 @@ public final class TestFarm implements AutoCloseable {
     }
 
     public Node addNode(NodePlan.KeySource keys, Device... devices) {
+        return addNode(membership -> plan(membership, keys, TestFarm::randomBlinding, devices));
+    }
+
+    public Node addNode(Function<Supplier<Membership>, NodePlan> plan) {
         HostAndPort address = freeAddress();
         ClusterSettings settings = new ClusterSettings(
                 Optional.empty(), addresses.stream().limit(1).toList());
-        Node node = Node.start(
-                plan(() -> Membership.node(settings, Optional.of(address)), keys, TestFarm::randomBlinding, devices));
+        Node node = Node.start(plan.apply(() -> Membership.node(settings, Optional.of(address))));
         addresses.add(address);
         nodes.add(node);
         return node;

@@ -1,0 +1,77 @@
+package io.sealgrid.node.server;
+
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.host.Sizes;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.r1cs.Witness;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a node may hold in host memory.
+ *
+ * @param bytes for all loaded SRS together; else what the host can spare when the node starts
+ * @param kept the circuits that are always loaded, besides those of Winning PoSt
+ */
+public record SrsBudget(OptionalLong bytes, Set<CircuitId> kept) {
+    public static final SrsBudget AUTOMATIC = new SrsBudget(OptionalLong.empty(), Set.of());
+
+    /** The witnesses that a device holds in host memory, when its SRS is resident. */
+    private static final int WITNESSES_A_DEVICE = 4;
+
+    public boolean keeps(CircuitId circuit) {
+        return kept.contains(circuit) || Station.isExpress(circuit.toString());
+    }
+
+    /**
+     * The least with which a node can serve the circuits.
+     *
+     * @throws InvalidInputException if that is more than this budget
+     */
+    public long leastFor(List<CircuitId> circuits) {
+        long least = circuits.stream()
+                        .filter(this::keeps)
+                        .mapToLong(ServedKey::bytesOf)
+                        .sum()
+                + circuits.stream()
+                        .filter(circuit -> !keeps(circuit))
+                        .mapToLong(ServedKey::bytesOf)
+                        .max()
+                        .orElse(0);
+        if (bytes.orElse(least) < least) {
+            throw new InvalidInputException(
+                    "%s of memory for SRS is too little: the circuits that stay loaded and the largest other need %s"
+                            .formatted(Sizes.format(bytes.orElseThrow()), Sizes.format(least)));
+        }
+        return least;
+    }
+
+    /** Each set of circuits that a device may have at once: all of Winning PoSt, and one other. */
+    public static List<List<Circuit>> residentSets(List<CircuitId> circuits) {
+        List<Circuit> express = circuits.stream()
+                .filter(circuit -> Station.isExpress(circuit.toString()))
+                .map(CircuitId::compile)
+                .toList();
+        List<List<Circuit>> sets = circuits.stream()
+                .filter(circuit -> !Station.isExpress(circuit.toString()))
+                .map(other -> Stream.concat(express.stream(), Stream.of(other.compile()))
+                        .toList())
+                .toList();
+        return sets.isEmpty() && !express.isEmpty() ? List.of(express) : sets;
+    }
+
+    /** A host that cannot spare even the least is told so by the loader, with the sizes. */
+    long bytesFor(List<CircuitId> circuits, int devices, long available) {
+        long least = leastFor(circuits);
+        long witness = circuits.stream()
+                .map(CircuitId::compile)
+                .mapToLong(Witness::bytes)
+                .max()
+                .orElse(0);
+        long spare = available - Runtime.getRuntime().maxMemory() - witness * WITNESSES_A_DEVICE * devices;
+        return bytes.orElse(Math.max(least, spare));
+    }
+}
