@@ -66,7 +66,7 @@ public final class Membership implements AutoCloseable {
         return new Membership(_ -> member.get());
     }
 
-    private static Membership lasting(Function<List<HostAndPort>, Member> join) {
+    static Membership lasting(Function<List<HostAndPort>, Member> join) {
         Membership membership = new Membership(peers -> Versions.checked(join.apply(peers)));
         membership.onJoin(membership::watch);
         membership.keeper.start();
@@ -134,14 +134,16 @@ public final class Membership implements AutoCloseable {
             // Ignite stops an instance by itself after an internal failure.
             boolean stopped = Ignition.state(ignite().name()) != IgniteState.STARTED;
             return told == null && stopped ? new Departure(ignite(), List.of()) : told;
-        } catch (InterruptedException neverSent) {
-            throw new IllegalStateException(neverSent);
+        } catch (InterruptedException fromAFailedStart) {
+            return null;
         }
     }
 
     private void joinAgain(List<HostAndPort> peers) {
         String lastFailure = "";
         while (!closed) {
+            // A start that fails makes Ignite interrupt this thread, which would fail every later one too.
+            Thread.interrupted();
             try {
                 Member fresh = join.apply(peers);
                 synchronized (this) {
