@@ -32,9 +32,11 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <grpc.version>1.86.0</grpc.version>
     <ignite.version>2.18.0</ignite.version>
     <jackson.version>2.23.0</jackson.version>
     <jcuda.version>12.6.0</jcuda.version>
+    <protobuf.version>3.25.9</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
     <argLine>--enable-native-access=ALL-UNNAMED</argLine>
   </properties>
@@ -294,7 +296,7 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.sealgrid -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:HandleTestAssertionLibraries=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.junit.jupiter.api.io.TempDir,picocli.CommandLine</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.sealgrid -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:HandleTestAssertionLibraries=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.junit.jupiter.api.io.TempDir,picocli.CommandLine</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -65,6 +65,8 @@ class ArchitectureTest {
                 "org.apache.ignite..",
                 "javax.cache..",
                 "picocli..",
+                "io.grpc..",
+                "com.google.protobuf..",
                 "io.micrometer..",
                 "com.sun.net.httpserver..",
                 "org.bouncycastle..",

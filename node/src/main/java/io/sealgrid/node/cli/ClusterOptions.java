@@ -1,9 +1,11 @@
 package io.sealgrid.node.cli;
 
 import com.google.common.net.HostAndPort;
+import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
+import io.sealgrid.proofs.InvalidInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,5 +39,23 @@ final class ClusterOptions {
     ClusterSettings settings() {
         Security security = tls == null ? Security.LOOPBACK : Security.tls(Credentials.read(tls));
         return new ClusterSettings(Optional.ofNullable(config), List.copyOf(peers), security);
+    }
+
+    /** For a command that uses either a farm or a node of its own. */
+    void requireFits(ProverFlags prover) {
+        if (!peers.isEmpty() && prover.anyGiven()) {
+            throw new InvalidInputException(
+                    "--devices, --device-memory and --witness-threads do not go with --cluster: give them to its nodes");
+        }
+        if (peers.isEmpty() && tls != null) {
+            throw new InvalidInputException("--tls needs --cluster: without it, this command joins no farm");
+        }
+    }
+
+    ProofClient.Builder applyTo(ProofClient.Builder client) {
+        client.cluster(peers.stream().map(HostAndPort::toString).toArray(String[]::new));
+        Optional.ofNullable(config).ifPresent(client::config);
+        Optional.ofNullable(tls).ifPresent(client::tls);
+        return client;
     }
 }

@@ -27,23 +27,31 @@ record EmbeddedGrid(Node node, ProofClient client) implements AutoCloseable {
             List<CircuitId> circuits,
             NodePlan.KeySource keys,
             ProofClient.Builder client) {
+        return start(
+                context, settings, prover, circuits, keys, SrsBudget.AUTOMATIC, client.outageTimeout(OUTAGE_TIMEOUT));
+    }
+
+    static EmbeddedGrid start(
+            Context context,
+            ClusterSettings settings,
+            ProverFlags prover,
+            List<CircuitId> circuits,
+            NodePlan.KeySource keys,
+            SrsBudget budget,
+            ProofClient.Builder client) {
         Node node = Node.start(new NodePlan(
                 () -> Membership.fixed(() -> Member.embeddedNode(settings)),
                 () -> prover.devices.open(context),
                 circuits,
                 keys,
-                SrsBudget.AUTOMATIC,
+                budget,
                 prover.options(),
                 Optional.empty(),
                 false,
                 context.blinding(),
                 Level.DEBUG));
         try {
-            return new EmbeddedGrid(
-                    node,
-                    client.attachTo(node.instanceName())
-                            .outageTimeout(OUTAGE_TIMEOUT)
-                            .connect());
+            return new EmbeddedGrid(node, client.attachTo(node.instanceName()).connect());
         } catch (RuntimeException failure) {
             node.close();
             throw failure;

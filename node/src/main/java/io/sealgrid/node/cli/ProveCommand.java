@@ -1,6 +1,5 @@
 package io.sealgrid.node.cli;
 
-import com.google.common.net.HostAndPort;
 import io.sealgrid.client.Priority;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SubmitOptions;
@@ -12,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -82,13 +80,7 @@ final class ProveCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException, IOException {
         boolean embedded = cluster.peers.isEmpty();
-        if (!embedded && prover.anyGiven()) {
-            throw new InvalidInputException(
-                    "--devices, --device-memory and --witness-threads do not go with --cluster: give them to its nodes");
-        }
-        if (embedded && cluster.tls != null) {
-            throw new InvalidInputException("--tls needs --cluster: without it, prove joins no farm");
-        }
+        cluster.requireFits(prover);
         ParameterFolder folder = params.folder(context);
         List<Path> files = JobFiles.expand(arguments);
         ProofFolder saved = out == null ? null : new ProofFolder(out, folder);
@@ -154,10 +146,7 @@ final class ProveCommand implements Callable<Integer> {
             }
             return;
         }
-        client.cluster(cluster.peers.stream().map(HostAndPort::toString).toArray(String[]::new));
-        Optional.ofNullable(cluster.config).ifPresent(client::config);
-        Optional.ofNullable(cluster.tls).ifPresent(client::tls);
-        try (ProofClient farm = client.connect()) {
+        try (ProofClient farm = cluster.applyTo(client).connect()) {
             Proving.run(context, farm, jobs, options(), atOnce.value(), results);
         }
     }

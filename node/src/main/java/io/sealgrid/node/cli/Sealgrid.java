@@ -79,6 +79,8 @@ final class Sealgrid {
                 .addSubcommand(new CheckCommand(context))
                 .addSubcommand(new NodeCommand(context))
                 .addSubcommand(new DoctorCommand(context))
+                .addSubcommand(new GatewayCommand(context))
+                .addSubcommand(new DamoclesCommand(context))
                 .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new DrainCommand(context))
                 .addSubcommand(new DeviceCommand(context))

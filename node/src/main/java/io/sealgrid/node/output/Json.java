@@ -11,8 +11,9 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Writes trees of maps, lists, text, numbers and booleans, which spares the product Jackson's data binding. */
+/** Writes trees of maps, lists, text, numbers, booleans and nulls, which spares the product Jackson's data binding. */
 public final class Json {
     private static final JsonFactory FACTORY = new JsonFactory();
 
@@ -38,7 +39,7 @@ public final class Json {
         return text.toString();
     }
 
-    private static void write(JsonGenerator out, Object value) throws IOException {
+    private static void write(JsonGenerator out, @Nullable Object value) throws IOException {
         switch (value) {
             case Map<?, ?> fields -> {
                 out.writeStartObject();
@@ -55,7 +56,7 @@ public final class Json {
                 }
                 out.writeEndArray();
             }
-            default -> out.writeObject(value);
+            case null, default -> out.writeObject(value);
         }
     }
 }

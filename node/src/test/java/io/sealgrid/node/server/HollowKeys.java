@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Keys without content, as if from files, and a record of which are in memory. */
-final class HollowKeys implements NodePlan.KeySource {
+public final class HollowKeys implements NodePlan.KeySource {
     final List<CircuitId> loads = new CopyOnWriteArrayList<>();
     volatile Consumer<CircuitId> loading = _ -> {};
 

@@ -68,6 +68,14 @@ public record SealProof(Version version, SectorSize size) {
         return size.isProduction() ? 10 : 1;
     }
 
+    /** For callers that pass a proof on to the chain as it is. */
+    public void requireInteractive() {
+        if (version == Version.NON_INTERACTIVE) {
+            throw new InvalidInputException(name() + " is a non-interactive PoRep: the chain takes only its aggregate,"
+                    + " which sealgrid cannot make yet");
+        }
+    }
+
     public CircuitId circuit() {
         return CircuitId.porep(size);
     }

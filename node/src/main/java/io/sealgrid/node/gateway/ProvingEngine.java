@@ -1,0 +1,150 @@
+package io.sealgrid.node.gateway;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.ServiceDescriptor;
+import io.grpc.protobuf.ProtoFileDescriptorSupplier;
+import io.grpc.protobuf.ProtoUtils;
+import io.sealgrid.client.ProofClient;
+import io.sealgrid.node.gateway.wire.AwaitProofRequest;
+import io.sealgrid.node.gateway.wire.AwaitProofResponse;
+import io.sealgrid.node.gateway.wire.CancelProofRequest;
+import io.sealgrid.node.gateway.wire.CancelProofResponse;
+import io.sealgrid.node.gateway.wire.EvictSrsRequest;
+import io.sealgrid.node.gateway.wire.EvictSrsResponse;
+import io.sealgrid.node.gateway.wire.GetMetricsResponse;
+import io.sealgrid.node.gateway.wire.PreloadSrsRequest;
+import io.sealgrid.node.gateway.wire.PreloadSrsResponse;
+import io.sealgrid.node.gateway.wire.ProveResponse;
+import io.sealgrid.node.gateway.wire.ProvingProto;
+import io.sealgrid.node.gateway.wire.SubmitProofResponse;
+import io.sealgrid.proofs.circuits.CircuitId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** The eight methods. Requests come as streams, so that no large one is ever parsed into the heap. */
+final class ProvingEngine {
+    static final String NAME = "cuzk.v1.ProvingEngine";
+
+    /** The messages that may be arriving at once, each in up to 256 MiB outside the heap. */
+    private static final int ARRIVING = 4;
+
+    private static final MethodDescriptor.Marshaller<InputStream> UNPARSED = new MethodDescriptor.Marshaller<>() {
+        @Override
+        public InputStream stream(InputStream message) {
+            return message;
+        }
+
+        @Override
+        public InputStream parse(InputStream message) {
+            return message;
+        }
+    };
+
+    private final Jobs jobs;
+    private final GatewayMetrics metrics;
+    private final CompletableFuture<ProofClient> farm;
+
+    ProvingEngine(Jobs jobs, GatewayMetrics metrics, CompletableFuture<ProofClient> farm) {
+        this.jobs = jobs;
+        this.metrics = metrics;
+        this.farm = farm;
+    }
+
+    /** The patience is how long a request may take to arrive. */
+    ServerServiceDefinition definition(Duration patience) {
+        Map<String, UnaryCall.Method> methods = Map.of(
+                "Prove", this::prove,
+                "SubmitProof", this::submit,
+                "AwaitProof", this::await,
+                "CancelProof", this::cancel,
+                "GetStatus", _ -> completedFuture(StatusReport.of(jobs.unfinished(), metrics, farm)),
+                "GetMetrics",
+                        _ -> completedFuture(GetMetricsResponse.newBuilder()
+                                .setPrometheusText(metrics.text())
+                                .build()),
+                "PreloadSRS", this::preload,
+                "EvictSRS", this::evict);
+        Map<String, MethodDescriptor<InputStream, Message>> descriptors =
+                methods.keySet().stream().collect(Collectors.toMap(name -> name, ProvingEngine::descriptor));
+        ServiceDescriptor.Builder service = ServiceDescriptor.newBuilder(NAME)
+                .setSchemaDescriptor((ProtoFileDescriptorSupplier) ProvingProto::getDescriptor);
+        descriptors.values().forEach(service::addMethod);
+        ServerServiceDefinition.Builder definition = ServerServiceDefinition.builder(service.build());
+        Lane arriving = new Lane(ARRIVING);
+        methods.forEach((name, method) -> definition.addMethod(
+                descriptors.get(name), (call, _) -> UnaryCall.start(call, method, arriving, patience)));
+        return definition.build();
+    }
+
+    private static MethodDescriptor<InputStream, Message> descriptor(String name) {
+        // A marshaller's type matters only for parsing, and replies are only written.
+        return MethodDescriptor.newBuilder(UNPARSED, ProtoUtils.<Message>marshaller(ProveResponse.getDefaultInstance()))
+                .setType(MethodDescriptor.MethodType.UNARY)
+                .setFullMethodName(MethodDescriptor.generateFullMethodName(NAME, name))
+                .build();
+    }
+
+    private CompletableFuture<ProveResponse> prove(InputStream request) throws IOException {
+        CompletableFuture<AwaitProofResponse> result = jobs.prove(Upload.ofProve(request));
+        CompletableFuture<ProveResponse> reply = result.thenApply(
+                ended -> ProveResponse.newBuilder().setResult(ended).build());
+        var _ = reply.whenComplete((_, _) -> result.cancel(false));
+        return reply;
+    }
+
+    /** It never lets go of the job. */
+    private CompletableFuture<SubmitProofResponse> submit(InputStream request) throws IOException {
+        Job job = jobs.submit(Upload.ofSubmit(request));
+        long before = jobs.unfinished().stream()
+                .filter(other -> other.goesBefore(job))
+                .count();
+        return completedFuture(SubmitProofResponse.newBuilder()
+                .setJobId(job.id)
+                .setQueuePosition((int) before)
+                .build());
+    }
+
+    private CompletableFuture<AwaitProofResponse> await(InputStream message) throws IOException {
+        AwaitProofRequest request = UnaryCall.parse(AwaitProofRequest.parser(), message);
+        return jobs.await(request.getJobId(), request.getTimeoutMs());
+    }
+
+    private CompletableFuture<CancelProofResponse> cancel(InputStream message) throws IOException {
+        String id = UnaryCall.parse(CancelProofRequest.parser(), message).getJobId();
+        return completedFuture(
+                CancelProofResponse.newBuilder().setWasRunning(jobs.cancel(id)).build());
+    }
+
+    private CompletableFuture<PreloadSrsResponse> preload(InputStream message) throws IOException {
+        CircuitId circuit = WireNames.circuit(
+                UnaryCall.parse(PreloadSrsRequest.parser(), message).getCircuitId());
+        long start = System.nanoTime();
+        return farm.thenCompose(client -> client.loadSrs(circuit))
+                .thenApply(bytes -> PreloadSrsResponse.newBuilder()
+                        .setAlreadyLoaded(bytes == 0)
+                        .setLoadTimeMs(
+                                bytes == 0
+                                        ? 0
+                                        : Duration.ofNanos(System.nanoTime() - start)
+                                                .toMillis())
+                        .build());
+    }
+
+    private CompletableFuture<EvictSrsResponse> evict(InputStream message) throws IOException {
+        CircuitId circuit = WireNames.circuit(
+                UnaryCall.parse(EvictSrsRequest.parser(), message).getCircuitId());
+        return farm.thenCompose(client -> client.evictSrs(circuit))
+                .thenApply(bytes -> EvictSrsResponse.newBuilder()
+                        .setWasLoaded(bytes > 0)
+                        .setFreedBytes(bytes)
+                        .build());
+    }
+}

@@ -1,0 +1,82 @@
+package io.sealgrid.node.gateway;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.sealgrid.client.FarmDevice;
+import io.sealgrid.client.ProofClient;
+import io.sealgrid.node.gateway.wire.AwaitProofResponse.Status;
+import io.sealgrid.node.gateway.wire.GPUStatus;
+import io.sealgrid.node.gateway.wire.GetStatusResponse;
+import io.sealgrid.node.gateway.wire.QueueStatus;
+import io.sealgrid.node.gateway.wire.SRSStatus;
+import io.sealgrid.proofs.circuits.CircuitId;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+
+/** The farm and the gateway's queues, in the protocol's terms, which were made for one host. */
+final class StatusReport {
+    /** A node holds an SRS once, for all its devices. */
+    private record Copy(String node, String circuit, long bytes, boolean loaded) {}
+
+    private StatusReport() {}
+
+    static boolean isServing(CompletableFuture<ProofClient> farm) {
+        return devices(farm).stream().anyMatch(device -> device.state().equals("serving"));
+    }
+
+    static GetStatusResponse of(List<Job> jobs, GatewayMetrics metrics, CompletableFuture<ProofClient> farm) {
+        GetStatusResponse.Builder status = GetStatusResponse.newBuilder()
+                .setTotalProofsCompleted(metrics.total(Status.COMPLETED))
+                .setTotalProofsFailed(metrics.total(Status.FAILED))
+                .setUptimeSeconds(ManagementFactory.getRuntimeMXBean().getUptime() / 1000);
+        List<FarmDevice> devices = devices(farm);
+        for (FarmDevice device : devices) {
+            status.addGpus(GPUStatus.newBuilder()
+                    .setOrdinal(status.getGpusCount())
+                    .setName("%s: %s, %s".formatted(device.name(), device, device.state()))
+                    .setVramTotalBytes(device.memoryBytes()));
+        }
+        copies(devices).forEach((name, copies) -> {
+            CircuitId circuit = CircuitId.parse(name);
+            long loaded =
+                    copies.stream().filter(Copy::loaded).mapToLong(Copy::bytes).sum();
+            status.setPinnedMemoryBytes(status.getPinnedMemoryBytes() + loaded)
+                    .addLoadedSrs(SRSStatus.newBuilder()
+                            .setCircuitId(WireNames.of(circuit))
+                            .setTier(loaded > 0 ? SRSStatus.Tier.HOT : SRSStatus.Tier.COLD)
+                            .setSizeBytes(copies.getFirst().bytes())
+                            .setRefCount((int) jobs.stream()
+                                    .filter(job -> job.sent().equals(Optional.of(circuit)))
+                                    .count()));
+        });
+        for (CircuitId.Kind kind : CircuitId.Kind.values()) {
+            List<Job> ofKind = jobs.stream().filter(job -> job.kind == kind).toList();
+            int sent =
+                    (int) ofKind.stream().filter(job -> job.sent().isPresent()).count();
+            status.addQueues(QueueStatus.newBuilder()
+                    .setProofKind(WireNames.of(kind))
+                    .setPending(ofKind.size() - sent)
+                    .setInProgress(sent));
+        }
+        return status.build();
+    }
+
+    private static Map<String, List<Copy>> copies(List<FarmDevice> devices) {
+        return devices.stream()
+                .flatMap(device -> device.circuits().stream()
+                        .map(srs -> new Copy(
+                                device.node(), srs.circuit(), srs.bytes(), srs.place() != FarmDevice.Place.DISK)))
+                .distinct()
+                .collect(groupingBy(Copy::circuit, TreeMap::new, toList()));
+    }
+
+    private static List<FarmDevice> devices(CompletableFuture<ProofClient> farm) {
+        return farm.state() == Future.State.SUCCESS ? farm.resultNow().devices() : List.of();
+    }
+}

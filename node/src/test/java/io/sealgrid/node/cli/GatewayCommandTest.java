@@ -1,0 +1,105 @@
+package io.sealgrid.node.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.google.protobuf.Empty;
+import io.sealgrid.node.gateway.wire.GetStatusResponse;
+import io.sealgrid.node.gateway.wire.ProveRequest;
+import io.sealgrid.node.gateway.wire.ProveResponse;
+import io.sealgrid.node.testing.GatewayClient;
+import io.sealgrid.node.testing.TestFarm;
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(300)
+class GatewayCommandTest {
+    private static final Path PYTHON = Path.of("/usr/bin/python3");
+
+    /** Does what systemd does for a socket unit, and then becomes the command. */
+    private static final String SUPERVISOR = """
+            import os, socket, sys
+            listener = socket.socket(socket.AF_UNIX)
+            listener.bind(sys.argv[1])
+            listener.listen()
+            assert listener.fileno() == 3
+            listener.set_inheritable(True)
+            print(flush=True)
+            os.execve(sys.argv[2], sys.argv[2:], dict(os.environ, LISTEN_FDS="1", LISTEN_PID=str(os.getpid())))
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void itAnswersOnAnInheritedSocketWithoutAFarmAndLeavesTheSocketBehind() throws Exception {
+        assumeTrue(Files.isExecutable(PYTHON), "needs python3");
+        ReferenceFiles.writeVerifyingKey("snap-2KiB", folder);
+        Path socket = folder.resolve("socket");
+        Path log = folder.resolve("log");
+        List<String> command = new ArrayList<>(List.of(PYTHON.toString(), "-c", SUPERVISOR, socket.toString()));
+        command.addAll(NodeProcess.java(folder, "-XX:TieredStopAtLevel=1", Main.class.getName(), "gateway"));
+        command.addAll(List.of("--params=" + folder, "--test-params", "--cluster=" + TestFarm.freeAddress()));
+        Process gateway =
+                new ProcessBuilder(command).redirectError(log.toFile()).start();
+        try (GatewayClient curio = new GatewayClient("unix://" + socket)) {
+            assertThat(gateway.getInputStream().read()).isEqualTo('\n');
+            Future<ProveResponse> early = curio.start(
+                    "Prove",
+                    ProveRequest.newBuilder().setSubmit(GatewayClient.request("snap-2KiB")),
+                    ProveResponse.getDefaultInstance());
+            TestFarm.await(
+                    () -> curio
+                            .call("GetStatus", Empty.newBuilder(), GetStatusResponse.getDefaultInstance())
+                            .getQueuesList()
+                            .stream()
+                            .anyMatch(queue -> queue.getPending() == 1));
+
+            gateway.toHandle().destroy();
+
+            assertThatThrownBy(early::get).hasMessageContaining("UNAVAILABLE");
+            assertThat(gateway.waitFor()).as(Files.readString(log)).isZero();
+            assertThat(log).content().contains("jobs of [porep-2KiB, window-2KiB, winning-2KiB] will fail");
+            assertThat(socket).exists();
+        } finally {
+            gateway.destroyForcibly();
+        }
+    }
+
+    @Test
+    void mistakesShowAtTheStart() throws IOException {
+        for (String command : List.of("gateway", "damocles")) {
+            assertRefused("has no .params file", command, "--params", folder);
+            assertRefused("has no .vk file", command, "--params", folder, "--cluster", TestFarm.freeAddress());
+        }
+        ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
+        String farm = "--cluster=" + TestFarm.freeAddress();
+        assertRefused("digest", "damocles", "--params", folder, farm);
+        assertRefused("digest", "gateway", "--params", folder, farm);
+        assertRefused("fallback", "gateway", "--params", folder, farm, "--test-params", "--circuits=window-2KiB");
+        assertRefused("neither HOST:PORT nor unix:PATH", "gateway", "--listen=9820");
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Run run = Run.of(
+                    "gateway", "--params", folder, "--test-params", farm, "--listen=127.0.0.1:" + taken.getLocalPort());
+            assertThat(run.err()).contains("cannot listen on 127.0.0.1:", "in use");
+        }
+    }
+
+    private static void assertRefused(String cause, Object... args) {
+        Run run = Run.of(args);
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains(cause);
+        assertThat(run.out()).isEmpty();
+    }
+}

@@ -1,0 +1,404 @@
+package io.sealgrid.node.gateway;
+
+import static io.sealgrid.node.testing.GatewayClient.request;
+import static io.sealgrid.node.testing.GatewayClient.sealed;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Empty;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.health.v1.HealthGrpc;
+import io.grpc.reflection.v1.ServerReflectionGrpc;
+import io.grpc.reflection.v1.ServerReflectionRequest;
+import io.sealgrid.client.ProofClient;
+import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.node.gateway.wire.AwaitProofRequest;
+import io.sealgrid.node.gateway.wire.AwaitProofResponse;
+import io.sealgrid.node.gateway.wire.AwaitProofResponse.Status;
+import io.sealgrid.node.gateway.wire.CancelProofRequest;
+import io.sealgrid.node.gateway.wire.CancelProofResponse;
+import io.sealgrid.node.gateway.wire.EvictSrsRequest;
+import io.sealgrid.node.gateway.wire.EvictSrsResponse;
+import io.sealgrid.node.gateway.wire.GetMetricsResponse;
+import io.sealgrid.node.gateway.wire.GetStatusResponse;
+import io.sealgrid.node.gateway.wire.PreloadSrsRequest;
+import io.sealgrid.node.gateway.wire.PreloadSrsResponse;
+import io.sealgrid.node.gateway.wire.ProveRequest;
+import io.sealgrid.node.gateway.wire.ProveResponse;
+import io.sealgrid.node.gateway.wire.QueueStatus;
+import io.sealgrid.node.gateway.wire.SRSStatus;
+import io.sealgrid.node.gateway.wire.SubmitProofRequest;
+import io.sealgrid.node.gateway.wire.SubmitProofResponse;
+import io.sealgrid.node.server.HollowKeys;
+import io.sealgrid.node.server.Node;
+import io.sealgrid.node.server.SrsBudget;
+import io.sealgrid.node.testing.ForgingDevice;
+import io.sealgrid.node.testing.GatewayClient;
+import io.sealgrid.node.testing.TestFarm;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.Proof;
+import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.job.ProofJob;
+import io.sealgrid.proofs.sector.SectorSize;
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A real gateway and node with a simulated device. Each test has a gateway of its own, which has no farm at first. */
+@Timeout(300)
+class GatewayTest {
+    private static final List<CircuitId> CIRCUITS = CircuitId.all().stream()
+            .filter(circuit -> circuit.size() == SectorSize.KIB_2)
+            .toList();
+    private static final ForgingDevice DEVICE = new ForgingDevice("GPU-0", 3);
+    private static final Duration LONG = Duration.ofMinutes(10);
+
+    @TempDir
+    static Path folder;
+
+    private static Node node;
+    private static ProofClient farmClient;
+
+    private final CompletableFuture<ProofClient> farm = new CompletableFuture<>();
+    private final List<AutoCloseable> opened = new ArrayList<>();
+    private GatewayClient curio;
+
+    @BeforeAll
+    static void startFarm() {
+        CIRCUITS.forEach(circuit -> ReferenceFiles.writeVerifyingKey(circuit.toString(), folder));
+        DEVICE.onPartition(ForgingDevice.Partition::solveAndProve);
+        node = Node.start(TestFarm.plan(
+                TestFarm::embedded, CIRCUITS, new HollowKeys(), SrsBudget.AUTOMATIC, ProverOptions.defaults(), DEVICE));
+        farmClient = TestFarm.attach(node.instanceName(), folder);
+    }
+
+    @AfterAll
+    static void stopFarm() {
+        farmClient.close();
+        node.close();
+    }
+
+    @BeforeEach
+    void startGateway() throws IOException {
+        curio = open(TestFarm.freeAddress().toString(), new Gateway.Limits(1 << 30, LONG, LONG));
+    }
+
+    @AfterEach
+    void stopGateways() throws Exception {
+        for (AutoCloseable one : opened.reversed()) {
+            one.close();
+        }
+    }
+
+    @Test
+    void everyKindIsProvedOverTcpAndOverAUnixSocket() throws Exception {
+        farm.complete(farmClient);
+        for (GatewayClient client : List.of(curio, open("unix://" + folder.resolve("s"), Gateway.Limits.defaults()))) {
+            assertProves("sealed-2KiB", prove(client, sealed("sealed-2KiB", 5)));
+            for (String job : List.of("snap-2KiB", "winning-2KiB", "window-2KiB-three-partitions-v1")) {
+                assertProves(job, prove(client, request(job)));
+            }
+        }
+        assertThat(status().getTotalProofsCompleted()).isEqualTo(4);
+        assertThat(curio.call("GetMetrics", Empty.newBuilder(), GetMetricsResponse.getDefaultInstance())
+                        .getPrometheusText())
+                .contains("sealgrid_gateway_jobs_total{kind=\"snap\",outcome=\"completed\"} 1");
+    }
+
+    @Test
+    void callsWaitForTheFarmAndHealthSaysWhetherItIsThere() throws Exception {
+        Future<ProveResponse> waiting = prove(curio, request("winning-2KiB"));
+        TestFarm.await(() -> unfinished() == 1);
+        assertThat(health()).isEqualTo(ServingStatus.NOT_SERVING);
+
+        farm.complete(farmClient);
+
+        assertProves("winning-2KiB", waiting);
+        TestFarm.await(() -> health() == ServingStatus.SERVING);
+    }
+
+    @Test
+    void partitionsUnderOneRequestIdAreJobsOfTheirOwn() throws Exception {
+        Future<ProveResponse> first = prove(curio, request("window-2KiB"));
+        Future<ProveResponse> second = prove(curio, request("window-2KiB-padded"));
+        String third = submit(request("window-2KiB-three-partitions")).getJobId();
+        TestFarm.await(() -> unfinished() == 3);
+
+        assertThat(cancel(third)).isTrue();
+        farm.complete(farmClient);
+
+        assertProves("window-2KiB", first);
+        assertProves("window-2KiB-padded", second);
+        assertThat(await(third, 0).getStatus()).isEqualTo(Status.CANCELLED);
+        assertThat(cancel(third)).isFalse();
+    }
+
+    @Test
+    void aRetryJoinsTheJobThatItsCallerHasLeft() throws Exception {
+        Future<ProveResponse> given = prove(curio, request("snap-2KiB"));
+        TestFarm.await(() -> unfinished() == 1);
+        given.cancel(true);
+
+        String id = submit(request("snap-2KiB")).getJobId();
+        Future<ProveResponse> retry = prove(curio, request("snap-2KiB"));
+        assertThat(await(id, 200).getStatus()).isEqualTo(Status.TIMEOUT);
+        assertThat(unfinished()).isOne();
+        farm.complete(farmClient);
+
+        assertProves("snap-2KiB", retry);
+        assertThat(await(id, 0).getStatus()).isEqualTo(Status.COMPLETED);
+    }
+
+    @Test
+    void aJobThatNobodyComesBackForIsCancelledUnlessItWasSubmitted() throws Exception {
+        curio = open(TestFarm.freeAddress().toString(), new Gateway.Limits(1 << 30, Duration.ZERO, LONG));
+        String submitted = submit(request("window-2KiB")).getJobId();
+        assertThat(await(submitted, 1).getStatus()).isEqualTo(Status.TIMEOUT);
+        Future<ProveResponse> given = prove(curio, request("snap-2KiB"));
+        TestFarm.await(() -> unfinished() == 2);
+
+        given.cancel(true);
+
+        TestFarm.await(() -> unfinished() == 1);
+        assertThat(cancel(submitted)).isTrue();
+    }
+
+    @Test
+    void aFullQueueOfSealingHoldsUpNoPoSt() throws Exception {
+        curio = open(TestFarm.freeAddress().toString(), new Gateway.Limits(100, LONG, LONG));
+        CompletableFuture<ForgingDevice.Partition> held = new CompletableFuture<>();
+        DEVICE.onPartition(partition -> {
+            if (!partition.key().circuit().name().startsWith("porep") || !held.complete(partition)) {
+                partition.solveAndProve();
+            }
+        });
+        farm.complete(farmClient);
+        Future<ProveResponse> running = prove(curio, sealed("sealed-2KiB-v1", 0));
+        held.join();
+        SubmitProofResponse queued = submit(sealed("sealed-2KiB-synthetic", 10));
+        assertThat(queued.getQueuePosition()).isOne();
+
+        assertProves("winning-2KiB", prove(curio, request("winning-2KiB")));
+
+        assertThat(status().getQueuesList())
+                .contains(QueueStatus.newBuilder()
+                        .setProofKind("porep-c2")
+                        .setPending(1)
+                        .setInProgress(1)
+                        .build());
+        held.join().prove();
+        assertProves("sealed-2KiB-v1", running);
+        assertThat(await(queued.getJobId(), 0).getStatus()).isEqualTo(Status.COMPLETED);
+    }
+
+    @Test
+    void badJobsFailWithTheirCause() throws Exception {
+        farm.complete(farmClient);
+        SubmitProofRequest.Builder damaged = request("window-2KiB-three-partitions");
+        for (int sector : new int[] {0, 4}) {
+            byte[] proof = damaged.getVanillaProofs(sector).toByteArray();
+            proof[200] ^= 1;
+            damaged.setVanillaProofs(sector, ByteString.copyFrom(proof));
+        }
+        assertFails(damaged, "bad vanilla proofs in 2 of 5 sectors");
+        assertFails(sealed("sealed-2KiB-ni", 15), "StackedDrg2KiBV1_2_Feat_NonInteractivePoRep is a non-interactive");
+        assertFails(sealed("sealed-2KiB-ni", 0), "is a non-interactive");
+        assertFails(sealed("sealed-2KiB", 5).setMinerId(7), "wrong miner or sector");
+        assertFails(request("window-2KiB").setRegisteredProof(99), "99 is not the number of a registered PoSt proof");
+        assertFails(request("window-8MiB"), ".vk");
+        assertThat(status().getTotalProofsFailed()).isEqualTo(6);
+    }
+
+    @Test
+    void malformedCallsGetAStatusOfTheirOwn() {
+        assertThatThrownBy(() -> submit(request("snap-2KiB").clearProofKind()))
+                .hasMessage("INVALID_ARGUMENT: the proof_kind is missing or unknown");
+        assertThatThrownBy(() -> submit(request("snap-2KiB").setRequestId("x".repeat(1 << 20))))
+                .hasMessageContainingAll("INVALID_ARGUMENT", "more than 16 KiB");
+        assertThatThrownBy(() -> curio.call("Prove", Empty.newBuilder(), ProveResponse.getDefaultInstance()))
+                .hasMessage("INVALID_ARGUMENT: a ProveRequest needs one submit");
+        assertThatThrownBy(() -> await("no\nsuch", 0)).hasMessageStartingWith("NOT_FOUND: there is no job \"no?such\"");
+        assertThatThrownBy(() -> cancel("none")).hasMessageStartingWith("NOT_FOUND");
+        assertThatThrownBy(() -> evict("porep-1g")).hasMessageStartingWith("INVALID_ARGUMENT: there is no circuit");
+    }
+
+    @Test
+    void aMessageOf256MibIsTaken() throws Exception {
+        farm.complete(farmClient);
+        SubmitProofRequest.Builder request = sealed("sealed-2KiB", 5);
+        byte[] spaces = new byte[1 << 20];
+        Arrays.fill(spaces, (byte) ' ');
+        ByteString padding = ByteString.copyFrom(spaces);
+        for (int i = 0; i < 255; i++) {
+            request.setVanillaProof(request.getVanillaProof().concat(padding));
+        }
+        assertProves("sealed-2KiB", prove(curio, request));
+    }
+
+    @Test
+    void sendersThatStallLoseTheirPlaces() throws Exception {
+        curio = open(TestFarm.freeAddress().toString(), new Gateway.Limits(1 << 30, LONG, Duration.ofSeconds(1)));
+        List<CompletableFuture<io.grpc.Status>> ends = new ArrayList<>();
+        for (int i = 0; i < 5; i++) {
+            CompletableFuture<io.grpc.Status> end = new CompletableFuture<>();
+            ends.add(end);
+            ClientCall<?, ProveResponse> call = curio.newCall("Prove", ProveResponse.getDefaultInstance());
+            call.start(
+                    new ClientCall.Listener<>() {
+                        @Override
+                        public void onClose(io.grpc.Status status, Metadata trailers) {
+                            end.complete(status);
+                        }
+                    },
+                    new Metadata());
+        }
+        // This call's message also flushes the headers of the others.
+        assertThat(unfinished()).isZero();
+        assertThat(ends).allMatch(end -> end.join().getCode() == io.grpc.Status.Code.DEADLINE_EXCEEDED);
+    }
+
+    @Test
+    void anSrsIsEvictedAndLoadedUnlessItIsAlwaysKept() throws Exception {
+        farm.complete(farmClient);
+        preload("snap-2KiB");
+
+        assertThat(preload("snap-2KiB").getAlreadyLoaded()).isTrue();
+        assertThat(evict("snap-2KiB").getFreedBytes()).isGreaterThan(600_000_000);
+        assertThat(evict("snap-2KiB").getWasLoaded()).isFalse();
+        TestFarm.await(() -> status().getLoadedSrsList().stream()
+                .anyMatch(srs -> srs.getCircuitId().equals("snap-2KiB") && srs.getTier() == SRSStatus.Tier.COLD));
+        assertThat(preload("snap-2KiB").getAlreadyLoaded()).isFalse();
+        assertThatThrownBy(() -> evict("winning-2KiB")).hasMessageStartingWith("FAILED_PRECONDITION");
+        assertThat(status().getGpus(0).getName()).contains("GPU-0", "serving");
+        assertThat(WireNames.circuit("wpost-32g")).hasToString("window-32GiB");
+    }
+
+    @Test
+    void reflectionDescribesTheService() throws Exception {
+        var call = ServerReflectionGrpc.newBlockingV2Stub(curio.channel).serverReflectionInfo();
+        call.write(ServerReflectionRequest.newBuilder()
+                .setFileContainingSymbol("cuzk.v1.ProvingEngine.EvictSRS")
+                .build());
+        assertThat(String.valueOf(call.read())).contains("cuzk/v1/proving.proto", "SubmitProofRequest");
+    }
+
+    @Test
+    void onlyASocketThatNobodyListensOnIsReplaced() throws IOException {
+        Path file = Files.writeString(folder.resolve("file"), "precious");
+        Path stale = folder.resolve("stale");
+        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(stale))
+                .close();
+
+        curio = open("unix://" + stale, Gateway.Limits.defaults());
+
+        assertThatThrownBy(() -> open("unix:" + stale, Gateway.Limits.defaults()))
+                .hasMessageEndingWith("another process listens there");
+        assertThatThrownBy(() -> open("unix:" + file, Gateway.Limits.defaults()))
+                .hasMessageEndingWith("is not a socket");
+        assertThat(file).hasContent("precious");
+        assertThat(unfinished()).isZero();
+    }
+
+    private GatewayClient open(String address, Gateway.Limits limits) throws IOException {
+        opened.add(new Gateway(Endpoint.parse(address), farm, limits));
+        GatewayClient client = new GatewayClient(address);
+        opened.add(client);
+        return client;
+    }
+
+    private static Future<ProveResponse> prove(GatewayClient client, SubmitProofRequest.Builder request) {
+        return client.start("Prove", ProveRequest.newBuilder().setSubmit(request), ProveResponse.getDefaultInstance());
+    }
+
+    private SubmitProofResponse submit(SubmitProofRequest.Builder request) {
+        return curio.call("SubmitProof", request, SubmitProofResponse.getDefaultInstance());
+    }
+
+    private AwaitProofResponse await(String id, long millis) {
+        return curio.call(
+                "AwaitProof",
+                AwaitProofRequest.newBuilder().setJobId(id).setTimeoutMs(millis),
+                AwaitProofResponse.getDefaultInstance());
+    }
+
+    private boolean cancel(String id) {
+        return curio.call(
+                        "CancelProof",
+                        CancelProofRequest.newBuilder().setJobId(id),
+                        CancelProofResponse.getDefaultInstance())
+                .getWasRunning();
+    }
+
+    private PreloadSrsResponse preload(String circuit) {
+        return curio.call(
+                "PreloadSRS",
+                PreloadSrsRequest.newBuilder().setCircuitId(circuit),
+                PreloadSrsResponse.getDefaultInstance());
+    }
+
+    private EvictSrsResponse evict(String circuit) {
+        return curio.call(
+                "EvictSRS", EvictSrsRequest.newBuilder().setCircuitId(circuit), EvictSrsResponse.getDefaultInstance());
+    }
+
+    private GetStatusResponse status() {
+        return curio.call("GetStatus", Empty.newBuilder(), GetStatusResponse.getDefaultInstance());
+    }
+
+    private int unfinished() {
+        return status().getQueuesList().stream()
+                .mapToInt(queue -> queue.getPending() + queue.getInProgress())
+                .sum();
+    }
+
+    private ServingStatus health() {
+        return HealthGrpc.newBlockingStub(curio.channel)
+                .check(HealthCheckRequest.getDefaultInstance())
+                .getStatus();
+    }
+
+    private void assertFails(SubmitProofRequest.Builder request, String cause) throws Exception {
+        AwaitProofResponse result = prove(curio, request).get().getResult();
+        assertThat(result.getStatus()).isEqualTo(Status.FAILED);
+        assertThat(result.getErrorMessage()).contains(cause);
+    }
+
+    private static void assertProves(String name, Future<ProveResponse> call) throws Exception {
+        AwaitProofResponse result = call.get().getResult();
+        assertThat(result.getStatus()).as(result.getErrorMessage()).isEqualTo(Status.COMPLETED);
+        ProofJob job = TestFarm.job(name);
+        Verifier verifier = new Verifier(
+                VerifyingKey.fromBytes(ReferenceFiles.verifyingKey(job.circuit().toString())));
+        assertThat(result.getProof().size()).isEqualTo(job.partitions().size() * Proof.BYTES);
+        for (int k = 0; k < job.partitions().size(); k++) {
+            byte[] proof = result.getProof()
+                    .substring(k * Proof.BYTES, (k + 1) * Proof.BYTES)
+                    .toByteArray();
+            assertThat(verifier.verify(Proof.fromBytes(proof), job.publicInputs(k)))
+                    .isTrue();
+        }
+    }
+}
