@@ -91,7 +91,7 @@ final class SplitWatch implements AutoCloseable {
     }
 
     private void merge(Half own, Half other) {
-        if (!Collections.disjoint(own.ids(), other.ids())) {
+        if (other.nodes().isEmpty() || !Collections.disjoint(own.ids(), other.ids())) {
             return;
         }
         Half stays = Collections.max(List.of(own, other), STRENGTH);
