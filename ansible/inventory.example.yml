@@ -13,7 +13,15 @@ sealgrid:
       sealgrid_params_dir: /var/tmp/filecoin-proof-parameters
       sealgrid_params_fetch: false
       sealgrid_devices: [0, 1]
+
+# The machines that run Curio, if any.
+sealgrid_gateways:
+  hosts:
+    curio1:
+      ansible_host: 10.0.0.11
+
+all:
   vars:
     sealgrid_release: "{{ inventory_dir }}/../target/sealgrid-0.1.0-linux-x86_64.tar.gz"
-    sealgrid_circuits: [porep-32GiB]
+    sealgrid_circuits: [porep-32GiB, window-32GiB, winning-32GiB, snap-32GiB]
     sealgrid_clients: [sealer]

@@ -9,3 +9,14 @@
       ansible.builtin.import_role:
         name: sealgrid
         tasks_from: remove
+
+- name: Remove their gateways
+  hosts: sealgrid_gateways
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Remove their gateways
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: remove_gateway

@@ -12,3 +12,14 @@
       ansible.builtin.import_role:
         name: sealgrid
         tasks_from: restart
+
+- name: Install the gateways
+  hosts: sealgrid_gateways
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Install the gateways
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: gateway

@@ -20,3 +20,16 @@
       ansible.builtin.import_role:
         name: sealgrid
         tasks_from: switch
+
+- name: Upgrade the gateways
+  hosts: sealgrid_gateways
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Upgrade the gateways
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: gateway
+      vars:
+        _sealgrid_upgrading: true

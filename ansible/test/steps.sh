@@ -7,6 +7,8 @@ sealgrid=$work/release/bin/sealgrid
 # Lotus' folder, which the unit's private /var/tmp would hide.
 host_params=/var/tmp/filecoin-proof-parameters
 
+gateways=()
+
 # usage: expect WHAT COMMAND...
 expect() { "${@:2}" || die "FAILED: expected that $1. The logs are in $work."; }
 
@@ -19,7 +21,7 @@ inventory() {
             # A proof costs a CPU a minute, so only one host makes test proofs.
             echo "$host sealgrid_address=$(address_of "$host") $([[ $host == gpu3 ]] || echo sealgrid_test_proof=False)"
         done
-        printf '%s\n' '[sealgrid:vars]' "ansible_ssh_common_args='-F $work/ssh_config'" \
+        printf '%s\n' '[sealgrid_gateways]' "${gateways[@]}" '[all:vars]' "ansible_ssh_common_args='-F $work/ssh_config'" \
             "sealgrid_release=$work/$1.tar.gz" "sealgrid_params_dir=$host_params" "sealgrid_test_params=True" \
             "sealgrid_circuits=['porep-2KiB']" "sealgrid_devices=['cpu']" "sealgrid_clients=['sealer']"
     } >"$work/inventory"
@@ -74,8 +76,8 @@ make_releases() {
     pack() { tar --create --directory "$work" "${@:2}" release | gzip --fast >"$work/$1.tar.gz"; }
     sh "$root/ansible/roles/sealgrid/files/unpack" "$work/first.tar.gz" "$work/release"
     pack second
-    # It passes every check until the node opens its HTTP port.
-    pack broken --exclude='micrometer-*'
+    # It passes every check until the node opens its HTTP port, or the gateway its socket.
+    pack broken --exclude='micrometer-*' --exclude='grpc-*'
     # Only its description differs, which is what the playbook goes by.
     sed -i 's/"ignite": "[^"]*"/"ignite": "99.0.0"/' "$work/release/release.json"
     pack newer-ignite
@@ -219,6 +221,35 @@ new_settings_and_certificates_restart_their_nodes() {
     refuses "trusts a CA that is not in" site.yml -e "sealgrid_controller_dir=$work/another"
 }
 
+# An empty gRPC message. The answer names the farm's devices.
+gateway_sees_the_farm() {
+    printf '\0\0\0\0\0' | on_controller curl --silent --noproxy '*' --max-time 600 --http2-prior-knowledge \
+        --header 'content-type: application/grpc' --header 'te: trailers' --data-binary @- \
+        "http://$(address_of gpu3):9820/cuzk.v1.ProvingEngine/GetStatus" | grep -ac CPU >/dev/null
+}
+
+gateways_run_alone_and_beside_a_node() {
+    gateways=("gpu1 sealgrid_gateway_listen=unix:/run/sealgrid-gateway.sock" "gpu3 sealgrid_gateway_listen=$(address_of gpu3):9820")
+    inventory second gpu1 gpu2
+    passes site.yml -e sealgrid_http=127.0.0.1:9471
+    expect "gpu1 has the unix socket" on gpu1 test -S /run/sealgrid-gateway.sock
+    expect "gpu3's gateway answers" gateway_sees_the_farm
+    passes site.yml --limit gpu3
+    expect "nothing changed" said " changed=0 "
+}
+
+a_broken_gateway_is_rolled_back_behind_its_socket() {
+    local socket=(on gpu3 systemctl show --value --property=InvocationID sealgrid-gateway.socket) before
+    before=$("${socket[@]}")
+    inventory broken gpu1 gpu2
+    refuses "was rolled back" upgrade.yml --limit gpu3
+    expect "the socket stayed open" test "$("${socket[@]}")" == "$before"
+    expect "gpu3's gateway answers" gateway_sees_the_farm
+    passes remove.yml --limit gpu3
+    expect "gpu3 listens no more" on gpu3 "ss -ltn | grep -c :9820 | grep -qx 0"
+    gateways=("${gateways[0]}")
+}
+
 another_ignite_needs_a_full_restart() {
     inventory broken-newer-ignite gpu1 gpu2
     refuses "needs a full restart" upgrade.yml
@@ -227,6 +258,8 @@ another_ignite_needs_a_full_restart() {
     inventory newer-ignite gpu1 gpu2
     passes upgrade.yml -e sealgrid_full_restart=true
     runs newer-ignite gpu1 gpu2
+    expect "gpu1's gateway was upgraded too" \
+        test "$(on gpu1 readlink /opt/sealgrid{,-gateway}/proven | xargs -n 1 basename | uniq | wc -l)" == 1
     expect "two releases are kept" test "$(on gpu1 ls /opt/sealgrid/releases | wc -l)" == 2
 }
 
@@ -241,6 +274,8 @@ steps=(
     a_rebooted_host_comes_back
     the_last_node_is_not_drained
     new_settings_and_certificates_restart_their_nodes
+    gateways_run_alone_and_beside_a_node
+    a_broken_gateway_is_rolled_back_behind_its_socket
     another_ignite_needs_a_full_restart
 )
 

@@ -8,8 +8,11 @@
     - ../roles/sealgrid/defaults/main.yml
     - ../roles/sealgrid/vars/main.yml
   tasks:
-    - name: Fill in the template
+    - name: Fill in the templates
       ansible.builtin.template:
-        src: "{{ playbook_dir }}/../roles/sealgrid/templates/sealgrid.service.j2"
-        dest: "{{ folder }}/sealgrid.service"
+        src: "{{ playbook_dir }}/../roles/sealgrid/templates/{{ item | replace('-gateway.service', '.service') }}.j2"
+        dest: "{{ folder }}/{{ item }}"
         mode: "0644"
+      loop: [sealgrid.service, sealgrid-gateway.service, sealgrid-gateway.socket]
+      vars:
+        _sealgrid_is_gateway: "{{ 'gateway' in item }}"

@@ -11,6 +11,8 @@ sealgrid_test_params: false
 sealgrid_test_proof: true
 sealgrid_settings: {}
 sealgrid_java_options: ""
+sealgrid_gateway_listen: 127.0.0.1:9820
+sealgrid_gateway_group: sealgrid
 sealgrid_controller_dir: "{{ inventory_dir }}/farm"
 sealgrid_clients: []
 sealgrid_ready_timeout: 1800

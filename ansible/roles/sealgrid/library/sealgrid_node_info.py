@@ -9,6 +9,11 @@ short_description: Describe this host's sealgrid node
 description: Reads systemd, the node's health pages and the links to its releases. It changes nothing.
 author: the sealgrid maintainers
 options:
+  service:
+    description: The node, or the gateway. A gateway has no devices, and is ready once it has logged so.
+    type: str
+    choices: [sealgrid, sealgrid-gateway]
+    default: sealgrid
   wait:
     description: Wait so many seconds for the node to serve. Fail, with its log, if it does not, or if it exits.
     type: int
@@ -49,10 +54,12 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-UNIT = "sealgrid.service"
+NODE = "sealgrid"
+GATEWAY = "sealgrid-gateway"
 LOADED = ("ready", "not serving")
 # A split farm looks for its other half every 10 s, and the smaller half then starts Ignite anew.
 JOIN_SECONDS = 180
+LOG_LINES = 40
 
 
 def text_of(path: str) -> str:
@@ -81,8 +88,14 @@ def device_states(metrics: str) -> dict[str, str]:
     return {label["device"]: label["state"] for label in labels}
 
 
+def log_of(module: AnsibleModule, invocation: str) -> list[str]:
+    match = f"_SYSTEMD_INVOCATION_ID={invocation}" if invocation else f"--unit={module.params['service']}"
+    return module.run_command(["journalctl", "--no-pager", "--output=cat", match])[1].splitlines()
+
+
 def look(module: AnsibleModule) -> dict[str, Any]:
-    _, shown, _ = module.run_command(["systemctl", "show", "--property=SubState,InvocationID", UNIT], check_rc=True)
+    service = module.params["service"]
+    _, shown, _ = module.run_command(["systemctl", "show", "--property=SubState,InvocationID", service], check_rc=True)
     unit = dict(line.split("=", 1) for line in shown.splitlines())
     running = unit["SubState"] in ("start-pre", "start", "running")
     node = {
@@ -90,12 +103,15 @@ def look(module: AnsibleModule) -> dict[str, Any]:
         "invocation": unit.get("InvocationID", ""),
         "devices": {},
         "farm_nodes": 0,
-        "revision": json.loads(text_of("/run/sealgrid/revision.json") or "{}"),
-        "current": target_of("/opt/sealgrid/current"),
-        "proven": target_of("/opt/sealgrid/proven"),
-        "ca": text_of("/etc/sealgrid/tls/ca.crt"),
+        "revision": json.loads(text_of(f"/run/{service}/revision.json") or "{}"),
+        "current": target_of(f"/opt/{service}/current"),
+        "proven": target_of(f"/opt/{service}/proven"),
+        "ca": text_of(f"/etc/{service}/tls/ca.crt"),
     }
-    if running and node["revision"]:
+    if running and service == GATEWAY:
+        if any(" INFO ready" in line for line in log_of(module, node["invocation"])):
+            node.update(state="ready")
+    elif running and node["revision"]:
         try:
             state = page(node["revision"]["http"], "/readyz").strip()
             metrics = page(node["revision"]["http"], "/metrics")
@@ -107,9 +123,7 @@ def look(module: AnsibleModule) -> dict[str, Any]:
 
 
 def fail(module: AnsibleModule, invocation: str, why: str) -> None:
-    match = [f"_SYSTEMD_INVOCATION_ID={invocation}"] if invocation else [f"--unit={UNIT}"]
-    _, log, _ = module.run_command(["journalctl", "--no-pager", "--output=cat", "--lines=40", *match])
-    module.fail_json(msg=why, log=log.splitlines())
+    module.fail_json(msg=why, log=log_of(module, invocation)[-LOG_LINES:])
 
 
 def await_node(module: AnsibleModule) -> dict[str, Any]:
@@ -119,8 +133,8 @@ def await_node(module: AnsibleModule) -> dict[str, Any]:
     invocation = node["invocation"]
     while True:
         if node["state"] == "stopped" or node["invocation"] != invocation:
-            fail(module, invocation, "the node has exited")
-        lack = f"the node is still {node['state']} after {wanted['wait']} s"
+            fail(module, invocation, f"{wanted['service']} has exited")
+        lack = f"{wanted['service']} is still {node['state']} after {wanted['wait']} s"
         if node["state"] in LOADED:
             states = {device: node["devices"].get(device, "missing") for device in wanted["devices"] or node["devices"]}
             unsound = [f"{device} is {state}" for device, state in states.items() if state in ("quarantined", "missing")]
@@ -139,6 +153,7 @@ def await_node(module: AnsibleModule) -> dict[str, Any]:
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
+            "service": {"type": "str", "choices": [NODE, GATEWAY], "default": NODE},
             "wait": {"type": "int"},
             "devices": {"type": "list", "elements": "str", "default": []},
             "farm_nodes": {"type": "int", "default": 0},

@@ -55,6 +55,14 @@ argument_specs:
         type: str
         default: ""
         description: More options for the JVM.
+      sealgrid_gateway_listen:
+        type: str
+        default: 127.0.0.1:9820
+        description: Where a gateway takes calls, as ADDRESS:PORT or unix:PATH.
+      sealgrid_gateway_group:
+        type: str
+        default: sealgrid
+        description: The group that may use a gateway's unix socket.
       sealgrid_controller_dir:
         type: path
         description: Where the controller keeps the CA and the certificates. By default farm, beside the inventory.
@@ -87,4 +95,7 @@ argument_specs:
     options: *options
   remove:
     short_description: Drain the node, and uninstall it
+    options: *options
+  gateway:
+    short_description: Install or upgrade a gateway
     options: *options

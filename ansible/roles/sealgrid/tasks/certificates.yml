@@ -31,12 +31,12 @@
           - --ca={{ _sealgrid_controller_dir }}/ca
           - --out={{ _sealgrid_controller_dir }}/members/{{ item }}
         creates: "{{ _sealgrid_controller_dir }}/members/{{ item }}/tls.crt"
-      loop: "{{ [inventory_hostname] + sealgrid_clients }}"
+      loop: "{{ [_sealgrid_member] + sealgrid_clients }}"
 
 - name: Copy the host's certificate and key
   ansible.builtin.copy:
     src: "{{ _sealgrid_member_dir }}/{{ item }}"
-    dest: /etc/sealgrid/tls/{{ item }}
+    dest: /etc/{{ _sealgrid_service }}/tls/{{ item }}
     owner: sealgrid
     group: sealgrid
     mode: "{{ '0400' if item == 'tls.key' else '0444' }}"

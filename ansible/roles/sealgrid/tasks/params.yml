@@ -9,12 +9,14 @@
         creates: "{{ sealgrid_params_dir }}"
 
     - name: Download what is missing, which can take hours
-      ansible.builtin.command: "{{ _sealgrid_staged }} params fetch {{ gateway if sealgrid_params_gateway else '' }}"
+      ansible.builtin.command: >-
+        {{ _sealgrid_staged }} params fetch {{ '--vk-only' if _sealgrid_is_gateway else '' }}
+        {{ gateway if sealgrid_params_gateway else '' }}
       vars:
         gateway: --ipfs-gateway={{ sealgrid_params_gateway | quote }}
       register: _sealgrid_fetch
       changed_when: _sealgrid_fetch.stdout is search('^(fetched|replaced) ', multiline=true)
 
 - name: Check the parameters, which takes minutes the first time
-  ansible.builtin.command: "{{ _sealgrid_staged }} params check"
+  ansible.builtin.command: "{{ _sealgrid_staged }} params check {{ '--vk-only' if _sealgrid_is_gateway else '' }}"
   changed_when: false

@@ -14,7 +14,7 @@
     fail_msg: "sealgrid_settings cannot set {{ doubled | join(' or ') }}; use the role's variable."
     quiet: true
   vars:
-    doubled: "{{ sealgrid_settings | list | intersect(_sealgrid_node_settings | list + ['cluster', 'insecure']) }}"
+    doubled: "{{ sealgrid_settings | list | intersect(_sealgrid_member_settings | list + _sealgrid_node_settings | list + ['cluster', 'insecure']) }}"
 
 - name: Unpack the release on the controller
   ansible.builtin.import_tasks: controller.yml
@@ -33,7 +33,7 @@
       holds: "{{ ansible_facts.architecture == 'x86_64' and ansible_facts.service_mgr == 'systemd' }}"
       otherwise: A node needs Linux on x86-64, with systemd.
     - name: address
-      holds: "{{ sealgrid_address in ansible_facts.all_ipv4_addresses | default([]) + ['127.0.0.1'] }}"
+      holds: "{{ _sealgrid_is_gateway or sealgrid_address in ansible_facts.all_ipv4_addresses | default([]) + ['127.0.0.1'] }}"
       otherwise: >-
         {{ sealgrid_address }} is not an IPv4 address of this host. Set sealgrid_address to one of
         {{ ansible_facts.all_ipv4_addresses | default([]) | join(', ') }}.
@@ -44,7 +44,7 @@
     label: "{{ item.name }}"
 
 - name: Check for GPUs
-  when: not _sealgrid_cpu_only
+  when: _sealgrid_needs_gpus
   block:
     - name: Ask the driver
       ansible.builtin.command: nvidia-smi --list-gpus
@@ -69,4 +69,5 @@
 
 - name: Look at the node
   sealgrid_node_info:
+    service: "{{ _sealgrid_service }}"
   register: _sealgrid_before

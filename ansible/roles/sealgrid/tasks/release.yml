@@ -10,15 +10,15 @@
     - name: Copy the archive
       ansible.builtin.copy:
         src: "{{ _sealgrid_archive }}"
-        dest: /opt/sealgrid/incoming.tar.gz
+        dest: /opt/{{ _sealgrid_service }}/incoming.tar.gz
         mode: "0644"
 
     - name: Unpack the archive
       ansible.builtin.script:
-        cmd: unpack /opt/sealgrid/incoming.tar.gz {{ _sealgrid_release_dir }}
+        cmd: unpack /opt/{{ _sealgrid_service }}/incoming.tar.gz {{ _sealgrid_release_dir }}
         executable: /bin/sh
 
     - name: Delete the archive
       ansible.builtin.file:
-        path: /opt/sealgrid/incoming.tar.gz
+        path: /opt/{{ _sealgrid_service }}/incoming.tar.gz
         state: absent

@@ -1,9 +1,6 @@
 ---
-- name: Require that the hosts are named
-  ansible.builtin.assert:
-    that: ansible_limit is defined
-    fail_msg: Name the hosts to remove with --limit.
-    quiet: true
+- name: Check the command line
+  ansible.builtin.import_tasks: named.yml
 
 - name: Look at the node
   sealgrid_node_info:
@@ -25,24 +22,7 @@
         name: sealgrid
         enabled: false
 
-- name: Delete all but the parameters and their user
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: absent
-  loop:
-    - /etc/systemd/system/sealgrid.service
-    - /usr/local/bin/sealgrid
-    - /etc/sealgrid
-    - /opt/sealgrid
-    - /var/cache/sealgrid
-
-- name: Have systemd forget the unit
-  ansible.builtin.systemd_service:
-    daemon_reload: true
-
-- name: Delete the controller's copy of the host's key
-  ansible.builtin.file:
-    path: "{{ _sealgrid_member_dir }}"
-    state: absent
-  delegate_to: localhost
-  become: false
+- name: Uninstall the node
+  ansible.builtin.import_tasks: uninstall.yml
+  vars:
+    _sealgrid_other_files: [/etc/systemd/system/sealgrid.service, /usr/local/bin/sealgrid, /var/cache/sealgrid]

@@ -54,15 +54,5 @@
     - name: Remember that the release works
       ansible.builtin.import_tasks: proven.yml
 
-    - name: List the releases before the last
-      ansible.builtin.find:
-        paths: /opt/sealgrid/releases
-        file_type: directory
-        excludes: ["{{ _sealgrid_release_id }}", "{{ _sealgrid_before.proven | basename }}"]
-      register: _sealgrid_old_releases
-
-    - name: Delete them
-      ansible.builtin.file:
-        path: "{{ item }}"
-        state: absent
-      loop: "{{ _sealgrid_old_releases.files | map(attribute='path') }}"
+    - name: Keep only this release and the last
+      ansible.builtin.import_tasks: prune.yml

@@ -21,8 +21,8 @@
     group: "{{ item.owner | default('root') }}"
     mode: "0755"
   loop:
-    - path: /opt/sealgrid/releases
-    - path: /etc/sealgrid/tls
+    - path: /opt/{{ _sealgrid_service }}/releases
+    - path: /etc/{{ _sealgrid_service }}/tls
     - path: /var/lib/sealgrid
     - path: /var/cache/sealgrid
       owner: sealgrid
@@ -32,5 +32,5 @@
 - name: Install the script that runs commands as the node
   ansible.builtin.template:
     src: as-node.j2
-    dest: /opt/sealgrid/as-node
+    dest: /opt/{{ _sealgrid_service }}/as-node
     mode: "0755"

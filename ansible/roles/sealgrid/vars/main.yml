@@ -1,29 +1,39 @@
 ---
-_sealgrid_cpu_only: "{{ sealgrid_devices in [['cpu'], 'cpu'] }}"
+# A gateway has a unit, a certificate and releases of its own, so that it can share a host with a node.
+_sealgrid_is_gateway: false
+_sealgrid_service: sealgrid{{ '-gateway' if _sealgrid_is_gateway else '' }}
+_sealgrid_member: "{{ inventory_hostname }}{{ '-gateway' if _sealgrid_is_gateway else '' }}"
+
+_sealgrid_needs_gpus: "{{ not _sealgrid_is_gateway and sealgrid_devices not in [['cpu'], 'cpu'] }}"
 _sealgrid_archive: "{{ sealgrid_release | expanduser | realpath }}"
 _sealgrid_controller_dir: "{{ sealgrid_controller_dir | expanduser | realpath }}"
-_sealgrid_member_dir: "{{ _sealgrid_controller_dir }}/members/{{ inventory_hostname }}"
+_sealgrid_member_dir: "{{ _sealgrid_controller_dir }}/members/{{ _sealgrid_member }}"
 
 # A release is known by its content, since two builds may have one version.
 _sealgrid_release_id: "{{ _sealgrid_archive_stat.stat.checksum[:16] }}"
-_sealgrid_release_dir: /opt/sealgrid/releases/{{ _sealgrid_release_id }}
+_sealgrid_release_dir: /opt/{{ _sealgrid_service }}/releases/{{ _sealgrid_release_id }}
 _sealgrid_controller_release: "{{ _sealgrid_controller_dir }}/releases/{{ _sealgrid_release_id }}"
 _sealgrid_manifest: "{{ lookup('ansible.builtin.file', _sealgrid_controller_release ~ '/release.json') | from_json }}"
 
 # The wanted release with the wanted settings, neither of which need be in use yet.
-_sealgrid_staged: /opt/sealgrid/as-node env SEALGRID_SETTINGS=/etc/sealgrid/staged.conf {{ _sealgrid_release_dir }}/bin/sealgrid
+_sealgrid_staged: >-
+  /opt/{{ _sealgrid_service }}/as-node env SEALGRID_SETTINGS=/etc/{{ _sealgrid_service }}/staged.conf
+  {{ _sealgrid_release_dir }}/bin/sealgrid
 
-_sealgrid_node_settings:
-  listen: "{{ sealgrid_address }}:{{ sealgrid_port }}"
-  http: "{{ sealgrid_http }}"
-  tls: /etc/sealgrid/tls
+_sealgrid_member_settings:
+  tls: /etc/{{ _sealgrid_service }}/tls
   params: "{{ sealgrid_params_dir }}"
   test-params: "{{ sealgrid_test_params | bool }}"
   circuits: "{{ sealgrid_circuits }}"
+_sealgrid_node_settings:
+  listen: "{{ sealgrid_address }}:{{ sealgrid_port }}"
+  http: "{{ sealgrid_http }}"
   devices: "{{ sealgrid_devices }}"
+_sealgrid_all_settings: >-
+  {{ _sealgrid_member_settings | combine({} if _sealgrid_is_gateway else _sealgrid_node_settings, sealgrid_settings) }}
 
 _sealgrid_environment:
-  SEALGRID_SETTINGS: /etc/sealgrid/sealgrid.conf
+  SEALGRID_SETTINGS: /etc/{{ _sealgrid_service }}/sealgrid.conf
   SEALGRID_JAVA_OPTS: "{{ sealgrid_java_options }}"
   XDG_CACHE_HOME: /var/cache
   CUDA_CACHE_PATH: /var/cache/sealgrid/cuda
@@ -32,10 +42,16 @@ _sealgrid_environment:
 _sealgrid_revision:
   name: "{{ _sealgrid_node_settings.listen }}"
   http: "{{ sealgrid_http }}"
-  settings: "{{ _sealgrid_node_settings | combine(sealgrid_settings) }}"
+  settings: "{{ _sealgrid_all_settings }}"
   unit: "{{ lookup('ansible.builtin.template', 'sealgrid.service.j2') | hash('sha256') }}"
   certificates: >-
     {{ lookup('ansible.builtin.file', _sealgrid_member_dir ~ '/tls.crt', _sealgrid_member_dir ~ '/ca.crt') | hash('sha256') }}
+
+_sealgrid_gateway_revision:
+  socket: "{{ lookup('ansible.builtin.template', 'sealgrid-gateway.socket.j2') | hash('sha256') }}"
+  settings: "{{ _sealgrid_all_settings }}"
+  unit: "{{ _sealgrid_revision.unit }}"
+  certificates: "{{ _sealgrid_revision.certificates }}"
 
 _sealgrid_outdated: "{{ _sealgrid_before.revision != _sealgrid_revision }}"
 
