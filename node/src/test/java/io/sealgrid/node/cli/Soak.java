@@ -47,12 +47,13 @@ public final class Soak {
 
     /** Heap that survives a full collection, the whole process with its heap touched from the start, and threads. */
     private record Use(long heapMib, long residentMib, long threads) {
-        static Use of(ProcessHandle process) throws IOException, InterruptedException {
+        /** Leaves the classes and the threads' names in {@code record}, to tell what grows. */
+        static Use of(ProcessHandle process, Path record) throws IOException, InterruptedException {
             // The JVM stands still until all is read, so this one cannot be the reader of its own.
             String histogram = NamespaceNetwork.run(
                     List.of(),
-                    "'%s/bin/jcmd' %d GC.class_histogram | tail -n 1"
-                            .formatted(System.getProperty("java.home"), process.pid()));
+                    "'%s/bin/jcmd' %d GC.class_histogram >'%s' && tail -n 1 '%3$s' && cat /proc/%2$d/task/*/comm | sort >>'%3$s'"
+                            .formatted(System.getProperty("java.home"), process.pid(), record));
             long bytes = Long.parseLong(Pattern.compile("Total +\\d+ +(\\d+)")
                     .matcher(histogram)
                     .results()
@@ -107,14 +108,14 @@ public final class Soak {
                 clients.add(farm.connect());
             }
             SoakChaos chaos = new SoakChaos(new Random(random.nextLong()), farm);
-            rounds(jobs, farm, chaos);
+            rounds(jobs, farm, chaos, folder);
             System.out.printf(
                     "passed: %d jobs proved and verified; %d partitions retried, %d reused; %s%n",
                     proved.get(), retried.get(), reused.get(), chaos.summary());
         }
     }
 
-    private void rounds(int jobs, NamespaceFarm farm, SoakChaos chaos) throws Exception {
+    private void rounds(int jobs, NamespaceFarm farm, SoakChaos chaos, Path folder) throws Exception {
         ProcessHandle steadyNode = farm.nodes.getFirst().process().toHandle();
         List<Use> ofNode = new ArrayList<>();
         List<Use> ofClients = new ArrayList<>();
@@ -128,8 +129,8 @@ public final class Soak {
             for (ProofClient client : clients) {
                 farm.awaitWhole(client);
             }
-            ofNode.add(Use.of(steadyNode));
-            ofClients.add(Use.of(ProcessHandle.current()));
+            ofNode.add(Use.of(steadyNode, folder.resolve("use-of-node-" + round)));
+            ofClients.add(Use.of(ProcessHandle.current(), folder.resolve("use-of-clients-" + round)));
             System.out.printf(
                     "round %d: %d jobs; node %s; clients %s%n",
                     round, proved.get(), ofNode.getLast(), ofClients.getLast());
