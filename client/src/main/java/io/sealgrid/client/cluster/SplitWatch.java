@@ -50,6 +50,7 @@ final class SplitWatch implements AutoCloseable {
     }
 
     private final Membership membership;
+    private final ExpulsionWatch expulsion;
     private final ClusterSettings settings;
     private final List<InetSocketAddress> peers;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
@@ -57,6 +58,7 @@ final class SplitWatch implements AutoCloseable {
 
     SplitWatch(Membership membership, ClusterSettings settings, List<InetSocketAddress> peers) {
         this.membership = membership;
+        expulsion = ExpulsionWatch.of(membership);
         this.settings = settings;
         this.peers = peers;
         long period = membership.failureTimeout().toMillis();
@@ -71,6 +73,8 @@ final class SplitWatch implements AutoCloseable {
 
     private void look() {
         try {
+            // A node that is expelled and does not know it is a half that no visitor can join.
+            expulsion.look();
             Ignite own = membership.ignite();
             if (!own.cluster().forServers().forOldest().node().isLocal()) {
                 return;
