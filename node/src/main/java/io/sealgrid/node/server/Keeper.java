@@ -182,7 +182,8 @@ final class Keeper {
         String circuit = lease.circuit();
         boolean needed = station.isWanted(circuit) && !station.holds(circuit);
         Duration stopping = needed ? vacate() : Duration.ZERO;
-        if (!needed || !station.isServing() || thread.isShutdown()) {
+        // More urgent work may have come while the device finished. The steward then gives it that.
+        if (!needed || station.isWantedBefore(circuit) || !station.isServing() || thread.isShutdown()) {
             lease.close();
             return;
         }

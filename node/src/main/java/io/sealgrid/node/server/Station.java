@@ -136,6 +136,12 @@ final class Station {
         return claimFor(circuit).isPresent();
     }
 
+    /** Whether there is a bid for a kind of proof that goes before that circuit's. */
+    synchronized boolean isWantedBefore(String circuit) {
+        return permits.claims().stream()
+                .anyMatch(claim -> Urgency.of(claim.circuit()).compareTo(Urgency.of(circuit)) > 0);
+    }
+
     synchronized boolean wouldGiveUp(String circuit, Claim other) {
         return turn == null || !turn.circuit().equals(circuit) || yields(turn, other);
     }

@@ -170,6 +170,27 @@ class SeveralCircuitsTest {
     }
 
     @Test
+    void windowOvertakesAChangeThatIsStillWaitingForTheDevice() throws InterruptedException {
+        first.onPartition(held::add);
+        Node node = start(AMPLE, first);
+        ProofClient sealer = client(node);
+        CompletableFuture<SectorProof> sealing = sealer.submit(POREP, FRESH);
+        Partition admitted = held.take();
+        CompletableFuture<SectorProof> update = sealer.submit(SNAP, FRESH.withPriority(Priority.HIGH));
+        await(() -> place(sealer, POREP) != FarmDevice.Place.DEVICE);
+
+        CompletableFuture<SectorProof> window = client(node).submit(WINDOW, FRESH);
+        await(() -> node.devices().getFirst().waitingClients() == 2);
+        admitted.prove();
+
+        Partition next = held.take();
+        assertThat(circuitOf(next)).isEqualTo(WINDOW.circuit());
+        first.onPartition(Partition::prove);
+        next.prove();
+        CompletableFuture.allOf(sealing, update, window).join();
+    }
+
+    @Test
     void winningIsProvedBesideAFullDeviceAndWhileThatChangesItsCircuit() throws InterruptedException {
         hold(POREP, first);
         ProofClient client = client(start(AMPLE, first));
