@@ -38,6 +38,8 @@
     <jcuda.version>12.6.0</jcuda.version>
     <protobuf.version>3.25.9</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Most test classes use one core, or wait for a farm. -->
+    <forkCount>2</forkCount>
     <argLine>--enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 

@@ -13,6 +13,8 @@
   <description>The server and the sealgrid command</description>
 
   <properties>
+    <!-- Many of these tests wait for timeouts. -->
+    <forkCount>3</forkCount>
     <argLine>@../cluster-config/jvm.options</argLine>
   </properties>
 

@@ -13,6 +13,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,8 @@ final class Emulator {
     }
 
     private static void compile() throws IOException, InterruptedException {
-        Files.createDirectories(LIBRARY.getParent());
+        // Another test process may be loading the library, or building it too.
+        Path unfinished = Files.createTempFile(Files.createDirectories(LIBRARY.getParent()), "libcuda", ".part");
         Process compiler;
         try {
             compiler = new ProcessBuilder(
@@ -100,7 +102,7 @@ final class Emulator {
                             "-Isrc/main/cuda",
                             "src/test/cuda/emulated_driver.cpp",
                             "-o",
-                            LIBRARY.toString(),
+                            unfinished.toString(),
                             "-ldl")
                     .redirectErrorStream(true)
                     .start();
@@ -109,5 +111,6 @@ final class Emulator {
         }
         String output = new String(compiler.getInputStream().readAllBytes(), UTF_8);
         assertThat(compiler.waitFor()).as(output).isZero();
+        Files.move(unfinished, LIBRARY, StandardCopyOption.ATOMIC_MOVE);
     }
 }
