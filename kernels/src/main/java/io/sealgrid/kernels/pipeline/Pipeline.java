@@ -38,6 +38,7 @@ public final class Pipeline implements Prover {
     private final Engine engine;
     private final String device;
     private final BlockingQueue<Engine.Slot> freeSlots;
+    private final int witnessThreads;
     private final ExecutorService witnessPool;
     private final ExecutorService witnessStage;
     private final ExecutorService deviceStage;
@@ -53,7 +54,8 @@ public final class Pipeline implements Prover {
         this.engine = engine;
         this.device = device.id();
         freeSlots = new ArrayBlockingQueue<>(engine.slots().size(), false, engine.slots());
-        witnessPool = threads("witness", options.witnessThreads());
+        witnessThreads = options.witnessThreads();
+        witnessPool = threads("witness", witnessThreads);
         witnessStage = threads("admit", 1);
         deviceStage = threads("feed", 1);
         assemblyStage = threads("assemble", 1);
@@ -102,7 +104,8 @@ public final class Pipeline implements Prover {
         attempt(partition, () -> {
             refuseIfClosing();
             long start = System.nanoTime();
-            WitnessSolver.solve(partition.key.circuit(), assignment, slot.witness(partition.key), witnessPool);
+            WitnessSolver.solve(
+                    partition.key.circuit(), assignment, slot.witness(partition.key), witnessPool, witnessThreads);
             slot.prepare();
             partition.spans.add(Span.since(start, "witness"));
         });

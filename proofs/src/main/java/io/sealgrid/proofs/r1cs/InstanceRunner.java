@@ -22,7 +22,7 @@ final class InstanceRunner {
         ownBits = new long[Math.ceilDiv(template.ownVariables(), Long.SIZE)];
     }
 
-    /** The instance's imports must be in the witness, and its own bits must still be 0. */
+    /** The instance's imports must be in the witness, and its own bits 0 or from an earlier run. */
     void run(Instance instance, List<Fr> advice, Witness witness) {
         loadImports(instance, witness);
         frame.advice = advice.subList(instance.firstAdvice(), advice.size());

@@ -73,17 +73,14 @@ public final class TemplateBuilder {
 
     /** The same, computed from a shorter sum that the rows so far make equal. */
     public Num define(Sum sum, Sum shortcut) {
-        Num result = newNum(evaluator(shortcut)::evaluate);
+        Num result = newField(new ArithmeticStep(fields, List.of(evaluator(shortcut)), Fr.ZERO));
         enforce(sum, Sum.of(Num.ONE), Sum.of(result));
         return result;
     }
 
     /** A new variable {@code v}, with the row {@code a * b = v - offset}. */
     public Num product(Sum a, Sum b, Fr offset) {
-        SumEvaluator left = evaluator(a);
-        SumEvaluator right = evaluator(b);
-        Num result = newNum(
-                frame -> left.evaluate(frame).times(right.evaluate(frame)).plus(offset));
+        Num result = newField(new ArithmeticStep(fields, List.of(evaluator(a), evaluator(b)), offset));
         enforce(a, b, Sum.of(result).plus(offset.negate()));
         return result;
     }
@@ -190,9 +187,14 @@ public final class TemplateBuilder {
     }
 
     private Num newNum(Function<Frame, Fr> value) {
-        int index = fields++;
-        steps.add(frame -> frame.fields[index] = value.apply(frame));
-        storage.add(new Storage.InField(index));
+        int index = fields;
+        return newField(frame -> frame.fields[index] = value.apply(frame));
+    }
+
+    /** The step must set the next field. */
+    private Num newField(WitnessProgram.Step step) {
+        steps.add(step);
+        storage.add(new Storage.InField(fields++));
         return new Num(storage.size() - 1);
     }
 

@@ -1,7 +1,10 @@
 package io.sealgrid.proofs.r1cs;
 
+import com.google.common.base.Suppliers;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The steps that compute a template's own variables from its imports and advice. */
 final class WitnessProgram {
@@ -26,6 +29,7 @@ final class WitnessProgram {
     private final int registers;
     private final int fields;
     private final int advice;
+    private final Supplier<Optional<LaneProgram>> lanes;
 
     WitnessProgram(List<Step> steps, BitRun[] ownBits, int registers, int fields, int advice) {
         this.steps = steps.toArray(Step[]::new);
@@ -33,10 +37,16 @@ final class WitnessProgram {
         this.registers = registers;
         this.fields = fields;
         this.advice = advice;
+        lanes = Suppliers.memoize(() -> ownBits.length == 0 ? LaneProgram.of(steps, fields) : Optional.empty());
     }
 
     int advice() {
         return advice;
+    }
+
+    /** Made at the first call, since it takes a kilobyte for each coefficient. */
+    Optional<LaneProgram> lanes() {
+        return lanes.get();
     }
 
     Frame newFrame() {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
-import java.util.HashMap;
+import io.sealgrid.proofs.host.Workers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,13 +16,19 @@ import java.util.stream.Collectors;
 public final class WitnessSolver {
     private WitnessSolver() {}
 
+    /** The same as the method below, for an executor with about a thread for each processor. */
+    public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor) {
+        solve(circuit, assignment, witness, executor, Workers.all().threads());
+    }
+
     /**
      * Fills the witness, running the circuit's sections on the executor. Nothing writes to the witness after this returns
      * or throws.
      *
+     * @param threads of the executor, so that the work is cut into even shares
      * @throws UnsatisfiedException for the first row that the assignment breaks
      */
-    public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor) {
+    public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor, int threads) {
         if (assignment.inputs().size() != circuit.inputs() - 1
                 || assignment.advice().size() != circuit.advice()) {
             throw new InvalidInputException("%s takes %d public and %d private values, not %d and %d"
@@ -41,9 +47,9 @@ public final class WitnessSolver {
 
         Map<String, List<Instance>> sections = circuit.instances().stream()
                 .collect(Collectors.groupingBy(Instance::section, LinkedHashMap::new, Collectors.toList()));
-        run(requireNonNull(sections.remove("")), assignment, witness);
-        List<CompletableFuture<Void>> tasks = sections.values().stream()
-                .map(section -> CompletableFuture.runAsync(() -> run(section, assignment, witness), executor))
+        Sections.of(requireNonNull(sections.remove(""))).run(assignment.advice(), witness);
+        List<CompletableFuture<Void>> tasks = Sections.group(List.copyOf(sections.values()), threads).stream()
+                .map(group -> CompletableFuture.runAsync(() -> group.run(assignment.advice(), witness), executor))
                 .toList();
         CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
                 .exceptionally(_ -> null)
@@ -53,14 +59,6 @@ public final class WitnessSolver {
                 throw unsatisfied;
             }
             task.join();
-        }
-    }
-
-    private static void run(List<Instance> instances, Assignment assignment, Witness witness) {
-        Map<Template, InstanceRunner> runners = new HashMap<>();
-        for (Instance instance : instances) {
-            runners.computeIfAbsent(instance.template(), InstanceRunner::new)
-                    .run(instance, assignment.advice(), witness);
         }
     }
 }
