@@ -3,6 +3,7 @@ package io.sealgrid.node.gateway;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.Server;
+import io.grpc.Status;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionService;
@@ -41,6 +42,7 @@ public final class Gateway implements AutoCloseable {
 
     private final CompletableFuture<ProofClient> farm;
     private final Jobs jobs;
+    private final ProvingEngine engine;
     private final HealthStatusManager health = new HealthStatusManager();
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("sealgrid-health").factory());
@@ -54,6 +56,7 @@ public final class Gateway implements AutoCloseable {
         GatewayMetrics metrics = new GatewayMetrics();
         jobs = new Jobs(new Dispatcher(farm, limits.heapBytes()), limits.linger(), metrics::record);
         metrics.watch(jobs);
+        engine = new ProvingEngine(jobs, metrics, farm);
         updateHealth();
         try {
             server = sockets.server(endpoint)
@@ -63,7 +66,7 @@ public final class Gateway implements AutoCloseable {
                     .keepAliveTimeout(1, TimeUnit.MINUTES)
                     .permitKeepAliveTime(5, TimeUnit.SECONDS)
                     .permitKeepAliveWithoutCalls(true)
-                    .addService(new ProvingEngine(jobs, metrics, farm).definition(limits.arrival()))
+                    .addService(engine.definition(limits.arrival()))
                     .addService(health.getHealthService())
                     .addService(ProtoReflectionServiceV1.newInstance())
                     .addService(ProtoReflectionService.newInstance())
@@ -97,14 +100,21 @@ public final class Gateway implements AutoCloseable {
         }
         watcher.shutdownNow();
         server.shutdown();
+        awaitLastReplies();
+        // Left to shutdownNow, a caller may see its stream reset before its connection ends, which means cancelled.
+        engine.endCalls(Status.UNAVAILABLE.withDescription("the gateway is stopping"));
+        awaitLastReplies();
+        server.shutdownNow();
+        sockets.close();
+        jobs.unfinished().forEach(job -> job.outcome.cancel(false));
+    }
+
+    private void awaitLastReplies() {
         try {
             server.awaitTermination(LAST_REPLIES.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException signal) {
             Thread.currentThread().interrupt();
         }
-        server.shutdownNow();
-        sockets.close();
-        jobs.unfinished().forEach(job -> job.outcome.cancel(false));
     }
 
     private void updateHealth() {

@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
+import io.grpc.Status;
 import io.grpc.protobuf.ProtoFileDescriptorSupplier;
 import io.grpc.protobuf.ProtoUtils;
 import io.sealgrid.client.ProofClient;
@@ -26,7 +27,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** The eight methods. Requests come as streams, so that no large one is ever parsed into the heap. */
@@ -48,6 +51,7 @@ final class ProvingEngine {
         }
     };
 
+    private final Set<UnaryCall> openCalls = ConcurrentHashMap.newKeySet();
     private final Jobs jobs;
     private final GatewayMetrics metrics;
     private final CompletableFuture<ProofClient> farm;
@@ -80,8 +84,18 @@ final class ProvingEngine {
         ServerServiceDefinition.Builder definition = ServerServiceDefinition.builder(service.build());
         Lane arriving = new Lane(ARRIVING);
         methods.forEach((name, method) -> definition.addMethod(
-                descriptors.get(name), (call, _) -> UnaryCall.start(call, method, arriving, patience)));
+                descriptors.get(name), (call, _) -> track(UnaryCall.start(call, method, arriving, patience))));
         return definition.build();
+    }
+
+    void endCalls(Status status) {
+        openCalls.forEach(call -> call.reply().completeExceptionally(status.asRuntimeException()));
+    }
+
+    private UnaryCall track(UnaryCall call) {
+        openCalls.add(call);
+        var _ = call.reply().whenComplete((_, _) -> openCalls.remove(call));
+        return call;
     }
 
     private static MethodDescriptor<InputStream, Message> descriptor(String name) {

@@ -66,6 +66,10 @@ final class UnaryCall extends ServerCall.Listener<InputStream> {
         return started;
     }
 
+    CompletableFuture<Message> reply() {
+        return reply;
+    }
+
     /** For the requests that hold no job. */
     static <T> T parse(Parser<T> parser, InputStream request) throws IOException {
         byte[] bytes = request.readNBytes(SMALL_BYTES + 1);

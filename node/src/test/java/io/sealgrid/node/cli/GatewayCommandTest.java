@@ -68,7 +68,7 @@ class GatewayCommandTest {
 
             gateway.toHandle().destroy();
 
-            assertThatThrownBy(early::get).hasMessageContaining("UNAVAILABLE");
+            assertThatThrownBy(early::get).hasMessageContaining("UNAVAILABLE: the gateway is stopping");
             assertThat(gateway.waitFor()).as(Files.readString(log)).isZero();
             assertThat(log).content().contains("jobs of [porep-2KiB, window-2KiB, winning-2KiB] will fail");
             assertThat(socket).exists();

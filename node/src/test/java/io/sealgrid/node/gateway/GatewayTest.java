@@ -140,6 +140,25 @@ class GatewayTest {
     }
 
     @Test
+    void everyCallThatWaitsIsToldToTryAgainWhenTheGatewayStops() throws Exception {
+        List<Future<ProveResponse>> waiting = new ArrayList<>();
+        for (String job : List.of("winning-2KiB", "window-2KiB", "snap-2KiB")) {
+            waiting.add(prove(curio, request(job)));
+        }
+        TestFarm.await(() -> unfinished() == waiting.size());
+
+        for (AutoCloseable one : opened) {
+            if (one instanceof Gateway gateway) {
+                gateway.close();
+            }
+        }
+
+        assertThat(waiting)
+                .allSatisfy(call ->
+                        assertThatThrownBy(call::get).hasMessageContaining("UNAVAILABLE: the gateway is stopping"));
+    }
+
+    @Test
     void partitionsUnderOneRequestIdAreJobsOfTheirOwn() throws Exception {
         Future<ProveResponse> first = prove(curio, request("window-2KiB"));
         Future<ProveResponse> second = prove(curio, request("window-2KiB-padded"));
