@@ -40,7 +40,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Most test classes use one core, or wait for a farm. -->
     <forkCount>2</forkCount>
-    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

@@ -15,7 +15,8 @@
   <properties>
     <!-- Many of these tests wait for timeouts. -->
     <forkCount>3</forkCount>
-    <argLine>@../cluster-config/jvm.options</argLine>
+    <!-- Compiling Ignite twice costs these short runs more than it saves. Real proofs run in other processes. -->
+    <argLine>@../cluster-config/jvm.options -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>
