@@ -15,7 +15,7 @@
   <properties>
     <!-- Many of these tests wait for timeouts. -->
     <forkCount>3</forkCount>
-    <!-- Compiling Ignite twice costs these short runs more than it saves. Real proofs run in other processes. -->
+    <!-- Compiling Ignite twice costs these short runs more than it saves. Large proofs run in other processes. -->
     <argLine>@../cluster-config/jvm.options -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 

@@ -3,7 +3,6 @@ package io.sealgrid.node.gateway;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.Server;
-import io.grpc.Status;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionService;
@@ -101,8 +100,8 @@ public final class Gateway implements AutoCloseable {
         watcher.shutdownNow();
         server.shutdown();
         awaitLastReplies();
-        // Left to shutdownNow, a caller may see its stream reset before its connection ends, which means cancelled.
-        engine.endCalls(Status.UNAVAILABLE.withDescription("the gateway is stopping"));
+        // shutdownNow may reset a stream first, which its caller sees as CANCELLED.
+        engine.endCalls();
         awaitLastReplies();
         server.shutdownNow();
         sockets.close();

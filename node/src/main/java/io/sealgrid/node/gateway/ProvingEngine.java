@@ -55,6 +55,7 @@ final class ProvingEngine {
     private final Jobs jobs;
     private final GatewayMetrics metrics;
     private final CompletableFuture<ProofClient> farm;
+    private volatile boolean stopping;
 
     ProvingEngine(Jobs jobs, GatewayMetrics metrics, CompletableFuture<ProofClient> farm) {
         this.jobs = jobs;
@@ -88,13 +89,19 @@ final class ProvingEngine {
         return definition.build();
     }
 
-    void endCalls(Status status) {
+    /** Ends the open calls, and any that still arrive. */
+    void endCalls() {
+        stopping = true;
+        Status status = Status.UNAVAILABLE.withDescription("the gateway is stopping");
         openCalls.forEach(call -> call.reply().completeExceptionally(status.asRuntimeException()));
     }
 
     private UnaryCall track(UnaryCall call) {
         openCalls.add(call);
         var _ = call.reply().whenComplete((_, _) -> openCalls.remove(call));
+        if (stopping) {
+            endCalls();
+        }
         return call;
     }
 
