@@ -8,7 +8,7 @@ import static io.sealgrid.proofs.field.Limbs.carry;
 
 /**
  * Field elements side by side, for {@link LaneSum}. Each is its Montgomery form, or that minus r, in twelve
- * signed limbs of 22 bits. The limbs are doubles, because their products are the ones that the JIT vectorizes well.
+ * limbs of base 2^22, each between -2^21 and 2^22. They are doubles, whose products the JIT vectorizes well.
  */
 public final class FrLanes {
     static final int LIMBS = 12;

@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 import static io.sealgrid.proofs.field.FrLanes.LIMBS;
 import static io.sealgrid.proofs.field.FrLanes.LIMB_BITS;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 
 /**
@@ -41,6 +43,13 @@ public final class LaneSum {
         zeros = new double[lanes];
         quotients = new double[lanes];
         carries = new double[lanes];
+    }
+
+    /** Without the CPU's fused multiply-add, which a virtual machine can hide, {@link Math#fma} uses BigDecimal. */
+    public static boolean isFast() {
+        return Boolean.parseBoolean(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption("UseFMA")
+                .getValue());
     }
 
     /** Starts a sum, with this in every lane. */

@@ -1,6 +1,7 @@
 package io.sealgrid.proofs.r1cs;
 
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.field.LaneSum;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,16 +12,20 @@ import java.util.stream.IntStream;
 
 /** Sections whose witness one thread makes. If there are several, they use the same templates, and run in step. */
 record Sections(List<List<Instance>> members) {
-    /** Fewer lanes are hardly faster than none. */
-    static final int MIN_LANES = 32;
+    /** A smaller job would be over before the JIT has vectorized anything. */
+    static final int MIN_SECTIONS = 256;
+
+    /** Fewer are hardly faster than scalar code. */
+    private static final int MIN_LANES = 32;
 
     /** More are no faster, and take more of a core's cache. */
     private static final int MAX_LANES = 160;
 
-    /** Keeps the order, and gives each thread the same number of groups. */
+    /** Keeps the order. Each thread gets the same number of groups, but few or unlike sections stay alone. */
     static List<Sections> group(List<List<Instance>> sections, int threads) {
         int groups = threads * Math.ceilDiv(sections.size(), threads * MAX_LANES);
-        if (sections.size() < groups * MIN_LANES
+        if (sections.size() < Math.max(MIN_SECTIONS, groups * MIN_LANES)
+                || !LaneSum.isFast()
                 || !sections.stream().allMatch(section -> alike(section, sections.getFirst()))) {
             return sections.stream().map(Sections::of).toList();
         }

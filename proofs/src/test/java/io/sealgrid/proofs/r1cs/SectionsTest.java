@@ -2,8 +2,10 @@ package io.sealgrid.proofs.r1cs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.field.LaneSum;
 import io.sealgrid.proofs.gadgets.Numbers;
 import io.sealgrid.proofs.gadgets.PlainPoseidon;
 import io.sealgrid.proofs.gadgets.Poseidon;
@@ -13,14 +15,20 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SectionsTest {
-    private static final int SECTIONS = 2 * Sections.MIN_LANES + 1;
+    private static final int SECTIONS = Sections.MIN_SECTIONS + 1;
     private static final int HASHES = 2;
+
+    @BeforeAll
+    static void needsVectors() {
+        assumeTrue(LaneSum.isFast(), "this CPU has no fused multiply-add");
+    }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 8, 11})
@@ -29,7 +37,7 @@ class SectionsTest {
         List<Fr> advice = advice(arity);
         Witness alone = solve(circuit, advice, SECTIONS);
 
-        for (int threads = 1; threads <= 2; threads++) {
+        for (int threads : new int[] {1, 5}) {
             Witness inStep = solve(circuit, advice, threads);
 
             assertThat(inStep.fields().mismatch(alone.fields())).isEqualTo(-1);
@@ -49,7 +57,7 @@ class SectionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2349, 15, 15", "2349, 2, 16", "65, 2, 2", "66, 15, 66", "18, 1, 18", "0, 4, 0"})
+    @CsvSource({"2349, 15, 15", "2349, 2, 16", "257, 2, 2", "2349, 128, 2349", "66, 1, 66", "18, 1, 18", "0, 4, 0"})
     void threadsGetEvenSharesUnlessSectionsAreFew(int sections, int threads, int groups) {
         List<Instance> section = hashes(2).instances().subList(0, 1);
 
