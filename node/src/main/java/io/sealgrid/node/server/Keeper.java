@@ -180,7 +180,9 @@ final class Keeper {
 
     private void change(Shelf.Lease lease, Duration spent) {
         String circuit = lease.circuit();
-        boolean needed = station.isWanted(circuit) && !station.holds(circuit);
+        // Asked again, since another circuit's turn may have begun after the steward looked.
+        boolean needed =
+                station.wishes().stream().anyMatch(wish -> wish.circuit().equals(circuit));
         Duration stopping = needed ? vacate() : Duration.ZERO;
         // More urgent work may have come while the device finished. The steward then gives it that.
         if (!needed || station.isWantedBefore(circuit) || !station.isServing() || thread.isShutdown()) {

@@ -170,6 +170,31 @@ class SeveralCircuitsTest {
     }
 
     @Test
+    void aChangeIsDroppedIfTheDeviceHasSinceTakenMoreUrgentWork() throws InterruptedException {
+        hold(WINDOW, first);
+        ProofClient client = client(start(AMPLE, first));
+        client.evictSrs(SNAP.circuit()).join();
+        CompletableFuture<Void> begun = new CompletableFuture<>();
+        CompletableFuture<Void> mayEnd = new CompletableFuture<>();
+        keys.loading = _ -> {
+            begun.complete(null);
+            mayEnd.join();
+        };
+        CompletableFuture<SectorProof> update = client.submit(SNAP, FRESH);
+        begun.join();
+        CompletableFuture<SectorProof> window = client.submit(WINDOW, FRESH);
+        Partition running = held.take();
+
+        mayEnd.complete(null);
+        client.loadSrs(SNAP.circuit()).join();
+        FarmDevice.Place afterLoad = place(client, WINDOW);
+        running.prove();
+
+        assertThat(afterLoad).isEqualTo(FarmDevice.Place.DEVICE);
+        CompletableFuture.allOf(update, window).join();
+    }
+
+    @Test
     void windowOvertakesAChangeThatIsStillWaitingForTheDevice() throws InterruptedException {
         first.onPartition(held::add);
         Node node = start(AMPLE, first);
