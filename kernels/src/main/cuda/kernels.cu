@@ -1,6 +1,7 @@
 // The one module that a node loads. Every parameter of a kernel is a pointer or an integer.
 #include "buckets.cuh"
 #include "fixed_base.cuh"
+#include "formulas.cuh"
 #include "ntt.cuh"
 #include "probes.cuh"
 #include "rows.cuh"

@@ -1,56 +1,16 @@
 // A, B or C times the packed witness, straight from the circuit's templates. RowTables.java writes the tables.
 #pragma once
-#include "scalar_field.cuh"
-#include "threads.cuh"
+#include "terms.cuh"
 
 constexpr int ROW_THREADS = 256;
 
 // SHA-256 has a row of a thousand terms among every thousand rows of two. A whole warp shares such a row.
 constexpr uint32_t LONG_ROW = 96;
 
-struct alignas(8) Term {
-    static constexpr uint32_t IMPORTED = 1u << 31, FIELD = 1u << 30, CONSTANT = 1u << 29, INDEX = CONSTANT - 1;
-
-    uint32_t operand, coefficient;
-};
-
-// How an instance relocates its template's variables.
-struct Relocation {
-    uint32_t first_bit, first_field, first_import;
-};
-
 struct Instance {
     uint32_t first_row;
     uint32_t row_starts[3];  // by side, into the table of row starts
     Relocation relocation;
-};
-
-struct RowTables {
-    const uint32_t* block_instances;  // the instance of each block's first row
-    const Instance* instances;        // with one more, whose first row is the number of rows
-    const uint32_t* imports;
-    const uint32_t* row_starts;
-    const Term* terms;
-    const Fr* coefficients;
-    const uint32_t* bits;
-    const Fr* fields;
-
-    INLINE Fr sum(uint32_t begin, uint32_t end, uint32_t step, const Relocation& at) const {
-        Fr total = {};
-        for (uint32_t i = begin; i < end; i += step) {
-            Term term = terms[i];
-            uint32_t index = term.operand & Term::INDEX;
-            bool field = term.operand & Term::FIELD;
-            index = term.operand & Term::IMPORTED ? imports[at.first_import + index]
-                                                  : index + (field ? at.first_field : at.first_bit);
-            if (field) {
-                total = total + load(coefficients + term.coefficient) * load(fields + index);
-            } else if (term.operand & Term::CONSTANT || bits[index / 32] >> index % 32 & 1) {
-                total = total + load(coefficients + term.coefficient);
-            }
-        }
-        return total;
-    }
 };
 
 INLINE Fr sum_over_warp(Fr value) {
@@ -65,12 +25,13 @@ INLINE Fr sum_over_warp(Fr value) {
     return value;
 }
 
-// One thread for each element of the domain; those past the last row write zero.
+// One thread for each element of the domain; those past the last row write zero. A block knows the instance of its
+// first row, and one more instance follows the last, whose first row is the number of rows.
 KERNEL(ROW_THREADS)
-evaluate_rows(Fr* values, uint32_t domain, uint32_t rows, uint32_t side, const uint32_t* block_instances,
-              const Instance* instances, const uint32_t* imports, const uint32_t* row_starts, const Term* terms,
-              const Fr* coefficients, const uint32_t* bits, const Fr* fields) {
-    const RowTables tables = {block_instances, instances, imports, row_starts, terms, coefficients, bits, fields};
+evaluate_rows(Fr* values, uint32_t domain, uint32_t rows, uint32_t side, const uint32_t* bits, const Fr* fields,
+              const uint32_t* block_instances, const Instance* instances, const uint32_t* imports,
+              const uint32_t* row_starts, const Term* terms, const Fr* coefficients) {
+    const TermTables tables = {imports, terms, coefficients, bits, fields};
     uint32_t row = thread_index(), begin = 0, end = 0;
     Relocation at = {};
     if (row < rows) {

@@ -109,9 +109,9 @@ bool remember_all(Kernels... kernels) {
 
 #define IN_BOTH_GROUPS(kernel) kernel##_g1, kernel##_g2
 const bool registered = remember_all(
-    evaluate_rows, fill_twiddles, cyclic_inverse, negacyclic_forward, negacyclic_inverse, combine, recode_reversed,
-    recode_gathered, recode_selected, count_bins, fill_bins, count_leaves, fill_leaves, place_parts, sort_leaves,
-    order_buckets, probe_fr, probe_fp, IN_BOTH_GROUPS(fill_buckets), IN_BOTH_GROUPS(sum_pieces),
+    run_formulas, evaluate_rows, fill_twiddles, cyclic_inverse, negacyclic_forward, negacyclic_inverse, combine,
+    recode_reversed, recode_gathered, recode_selected, count_bins, fill_bins, count_leaves, fill_leaves, place_parts,
+    sort_leaves, order_buckets, probe_fr, probe_fp, IN_BOTH_GROUPS(fill_buckets), IN_BOTH_GROUPS(sum_pieces),
     IN_BOTH_GROUPS(fill_heavy_buckets), IN_BOTH_GROUPS(weigh_buckets), IN_BOTH_GROUPS(sum_by_pattern),
     IN_BOTH_GROUPS(sum_patterns), IN_BOTH_GROUPS(sum_runs), IN_BOTH_GROUPS(multiply_base), IN_BOTH_GROUPS(normalize));
 

@@ -127,6 +127,7 @@ inline uint32_t __ballot_sync(uint32_t, bool vote) {
 
 inline bool __any_sync(uint32_t mask, bool vote) { return __ballot_sync(mask, vote) != 0; }
 inline uint32_t atomicAdd(uint32_t* counter, uint32_t amount) { return (*counter += amount) - amount; }
+inline void atomicMax(uint32_t* most, uint32_t value) { *most = value > *most ? value : *most; }
 inline int __ffs(uint32_t word) { return __builtin_ffs(static_cast<int>(word)); }
 inline int __popc(uint32_t word) { return __builtin_popcount(word); }
 inline int __clz(uint32_t word) { return word == 0 ? 32 : __builtin_clz(word); }

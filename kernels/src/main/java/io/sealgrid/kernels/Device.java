@@ -3,6 +3,7 @@ package io.sealgrid.kernels;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -17,6 +18,11 @@ public interface Device extends AutoCloseable {
      * @throws DeviceException with the sizes
      */
     default void requireRoom(List<Circuit> circuits, ProverOptions options) {}
+
+    /** The host memory that one partition's witness takes on its way to this device. */
+    default long witnessBytes(Circuit circuit) {
+        return Witness.bytes(circuit);
+    }
 
     /**
      * Plans the device's memory for these keys and loads what stays resident. The keys must outlive the prover. Several

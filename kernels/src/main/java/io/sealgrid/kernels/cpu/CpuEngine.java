@@ -13,11 +13,14 @@ import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.NotEnoughMemoryException;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
+import io.sealgrid.proofs.r1cs.WitnessSolver;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -79,10 +82,10 @@ final class CpuEngine implements Engine {
         }
 
         @Override
-        public Witness witness(ProvingKey newKey) {
+        public void prepare(ProvingKey newKey, Assignment assignment, Executor witnessPool) {
             checkArgument(keys.contains(newKey), "the prover was not started with this key of %s", newKey.circuit());
             key = newKey;
-            return Witness.in(newKey.circuit(), witnessMemory);
+            WitnessSolver.solve(newKey.circuit(), assignment, Witness.in(newKey.circuit(), witnessMemory), witnessPool);
         }
 
         @Override

@@ -57,6 +57,11 @@ public final class CudaDevice implements Device {
     }
 
     @Override
+    public long witnessBytes(Circuit circuit) {
+        return WitnessFeed.hostBytes(circuit);
+    }
+
+    @Override
     public Prover start(List<ProvingKey> keys, ProverOptions options) {
         return start(keys, plan -> plan.choose(budget(options)), options);
     }

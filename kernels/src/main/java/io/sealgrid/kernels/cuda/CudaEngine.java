@@ -8,7 +8,7 @@ import io.sealgrid.kernels.host.Numa;
 import io.sealgrid.kernels.pipeline.Engine;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.host.Placement;
-import io.sealgrid.proofs.r1cs.Witness;
+import io.sealgrid.proofs.r1cs.Assignment;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +63,11 @@ final class CudaEngine implements Engine {
                 programs.put(key, program);
             }
             Placement nearDevice = numa.placementOn(node.stream().boxed().toList());
-            layout.slots().forEach(buffers -> slots.add(new CudaSlot(buffers, nearDevice)));
+            long witnessBytes = keys.stream()
+                    .mapToLong(key -> WitnessFeed.hostBytes(key.circuit()))
+                    .max()
+                    .orElseThrow();
+            layout.slots().forEach(buffers -> slots.add(new CudaSlot(buffers, witnessBytes, nearDevice)));
             streams.compute().finish();
         } catch (RuntimeException | Error e) {
             session.close();
@@ -125,9 +130,11 @@ final class CudaEngine implements Engine {
         private final MemorySegment results;
         private @Nullable KeyProgram program;
 
-        CudaSlot(WitnessSums.Buffers buffers, Placement placement) {
+        /** Only until the partition starts, since it can take 60 MB. */
+        private @Nullable Assignment assignment;
+
+        CudaSlot(WitnessSums.Buffers buffers, long witnessBytes, Placement placement) {
             this.buffers = buffers;
-            long witnessBytes = layout.witness().bytes();
             MemorySegment pinned =
                     session.pinnedMemory(witnessBytes + buffers.masks().bytes() + SlotLayout.RESULT_BYTES, placement);
             witnessMemory = pinned.asSlice(0, witnessBytes);
@@ -136,16 +143,12 @@ final class CudaEngine implements Engine {
         }
 
         @Override
-        public Witness witness(ProvingKey key) {
+        public void prepare(ProvingKey key, Assignment newAssignment, Executor witnessPool) {
             program = programs.get(key);
             checkArgument(program != null, "the prover was not started with this key for %s", key.circuit());
-            return Witness.in(key.circuit(), witnessMemory);
-        }
-
-        @Override
-        public void prepare() {
-            SlotLayout slotLayout = requireNonNull(program).layout();
-            slotLayout.writeMasks(Witness.in(slotLayout.circuit(), witnessMemory), masks);
+            program.layout()
+                    .writeMasks(program.witnessFeed().prepare(newAssignment, witnessMemory, witnessPool), masks);
+            assignment = newAssignment;
         }
 
         @Override
@@ -157,6 +160,8 @@ final class CudaEngine implements Engine {
             } catch (RuntimeException | Error e) {
                 session.drain();
                 throw e;
+            } finally {
+                assignment = null;
             }
             batch.add(partition);
             if (batch.size() >= choice.batch(partition.program().layout().circuit())) {
@@ -176,12 +181,10 @@ final class CudaEngine implements Engine {
         private void queueOwnStages(KeyProgram keyProgram) {
             SlotLayout slotLayout = keyProgram.layout();
             timeline.reset();
-            timeline.upload(
-                    "upload witness",
-                    witnessMemory.asSlice(0, Witness.bytes(slotLayout.circuit())),
-                    layout.witness(),
-                    witnessFree);
             timeline.upload("upload masks", masks.asSlice(0, slotLayout.maskBytes()), buffers.masks(), witnessFree);
+            keyProgram
+                    .witnessFeed()
+                    .feed(timeline, requireNonNull(assignment), witnessMemory, layout.witness(), witnessFree);
             keyProgram.queueWitnessStages(timeline, layout.witness(), buffers);
             streams.compute().record(witnessFree);
             keyProgram.queueHSum(timeline, buffers.results());

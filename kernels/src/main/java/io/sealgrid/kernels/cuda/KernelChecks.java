@@ -32,12 +32,13 @@ public final class KernelChecks {
             checks.put("MSM in " + group, bench -> PointChecks.msms(bench, group, points));
         }
         Map<String, Runnable> runnable = new LinkedHashMap<>();
-        checks.forEach((name, check) -> runnable.put(name, () -> {
-            try (CheckBench bench = new CheckBench(device.gpu())) {
-                check.accept(bench);
-            }
-        }));
+        checks.forEach((name, check) -> runnable.put(name, () -> run(device, check)));
         return runnable;
+    }
+
+    /** For a circuit that has formulas. */
+    public static void compareWitness(CudaDevice device, Circuit circuit, Assignment assignment) {
+        run(device, bench -> WitnessChecks.formulas(bench, circuit, assignment));
     }
 
     /** A prover that works as on a card that is far too small for the keys; the smallest cards get narrower windows. */
@@ -46,5 +47,11 @@ public final class KernelChecks {
                 keys,
                 plan -> plan.streaming(smallest ? Thrift.MOST : Thrift.SOME, Session.GRANULE),
                 ProverOptions.defaults());
+    }
+
+    private static void run(CudaDevice device, Consumer<CheckBench> check) {
+        try (CheckBench bench = new CheckBench(device.gpu())) {
+            check.accept(bench);
+        }
     }
 }

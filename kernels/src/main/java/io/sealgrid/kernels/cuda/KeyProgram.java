@@ -24,6 +24,7 @@ import java.util.Map;
 final class KeyProgram {
     private final Circuit circuit;
     private final SlotLayout layout;
+    private final WitnessFeed witnessFeed;
     private final RowTables.OnDevice rows;
     private final Quotient quotient;
     private final DeviceBuffer coefficients;
@@ -33,18 +34,13 @@ final class KeyProgram {
     private final Map<Section, DeviceBuffer> resident = new EnumMap<>(Section.class);
     private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
 
-    KeyProgram(
-            Circuit circuit,
-            RowTables tables,
-            MemoryPlan.Choice choice,
-            GpuCard card,
-            Allocator lasting,
-            Region scratch) {
-        this.circuit = circuit;
+    KeyProgram(CircuitTables tables, MemoryPlan.Choice choice, GpuCard card, Allocator lasting, Region scratch) {
+        circuit = tables.circuit();
         layout = new SlotLayout(circuit);
         Thrift thrift = choice.thrift();
         long domain = 1L << circuit.log2Domain();
-        rows = tables.place(lasting);
+        witnessFeed = tables.placeWitnessFeed(lasting);
+        rows = tables.rows().place(lasting);
         quotient = new Quotient(circuit.log2Domain(), thrift.fineTwiddleBits(), lasting);
         for (Section section : Section.values()) {
             resident.put(section, lasting.take(choice.residentBytes(circuit, section)));
@@ -65,10 +61,15 @@ final class KeyProgram {
         return layout;
     }
 
+    WitnessFeed witnessFeed() {
+        return witnessFeed;
+    }
+
     /** Uploads what lasts. The SRS must be pinned. */
     void load(GpuStream stream, Srs srs) {
         resident.forEach(
                 (section, buffer) -> points.put(section, new PointFeed.Points(section, srs.points(section), buffer)));
+        witnessFeed.load(stream);
         rows.load(stream);
         quotient.load(stream);
         sums.load(stream, points);

@@ -52,7 +52,7 @@ final class MemoryPlan {
             return streams ? STREAMING_BATCH : BitSums.MAX_MASKS;
         }
 
-        /** A dense witness takes gigabytes of pinned memory, and its proof long enough to make the next in. */
+        /** A dense proof takes long enough to assemble the last and prepare the next in one slot. */
         int slots(Circuit circuit) {
             return batch(circuit) + (WitnessSums.isDense(circuit) ? 1 : SPARE_SLOTS);
         }
@@ -68,7 +68,7 @@ final class MemoryPlan {
     }
 
     private final GpuCard card;
-    private final Map<Circuit, RowTables> tables = new LinkedHashMap<>();
+    private final Map<Circuit, CircuitTables> tables = new LinkedHashMap<>();
 
     MemoryPlan(List<Circuit> circuits, GpuCard card) {
         checkArgument(
@@ -78,7 +78,7 @@ final class MemoryPlan {
         circuits.stream()
                 .sorted(Comparator.comparingLong(
                         circuit -> SrsLayout.of(circuit).bytes()))
-                .forEach(circuit -> tables.put(circuit, new RowTables(circuit)));
+                .forEach(circuit -> tables.put(circuit, CircuitTables.of(circuit)));
     }
 
     /** The fastest choice that takes at most {@code budget} bytes, the driver's included. */
@@ -147,8 +147,8 @@ final class MemoryPlan {
 
     private Layout layOut(Choice choice, Allocator lasting, Region scratch) {
         Map<Circuit, KeyProgram> programs = new HashMap<>();
-        tables.forEach((circuit, rows) ->
-                programs.put(circuit, new KeyProgram(circuit, rows, choice, card, lasting, scratch)));
+        tables.forEach(
+                (circuit, packed) -> programs.put(circuit, new KeyProgram(packed, choice, card, lasting, scratch)));
         long maskBytes = largest(circuit -> new SlotLayout(circuit).maskBytes());
         List<WitnessSums.Buffers> slots = Stream.generate(
                         () -> new WitnessSums.Buffers(lasting.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))

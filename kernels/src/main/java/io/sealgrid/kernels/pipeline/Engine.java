@@ -4,19 +4,17 @@ import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.kernels.Span;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.QuerySums;
-import io.sealgrid.proofs.r1cs.Witness;
+import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
-/** The part of a prover that depends on the device: it turns witnesses into sums of SRS points. */
+/** The part of a prover that depends on the device: it turns assignments into sums of SRS points. */
 public interface Engine extends AutoCloseable {
     /** The memory of one partition in flight. The {@link Pipeline} gives it to one thread at a time. */
     interface Slot {
-        /** Begins a partition: gives the memory for its witness. */
-        Witness witness(ProvingKey key);
-
-        /** Does what else the host can do ahead of the device, once the witness is there. */
-        default void prepare() {}
+        /** Begins a partition: makes the host's share of its witness, on the pool. */
+        void prepare(ProvingKey key, Assignment assignment, Executor witnessPool);
 
         /**
          * Hands the partition to the device, and returns when the device is about to run out of work. All slots are

@@ -14,7 +14,6 @@ import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.ProofAssembly;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.r1cs.Assignment;
-import io.sealgrid.proofs.r1cs.WitnessSolver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -38,7 +37,6 @@ public final class Pipeline implements Prover {
     private final Engine engine;
     private final String device;
     private final BlockingQueue<Engine.Slot> freeSlots;
-    private final int witnessThreads;
     private final ExecutorService witnessPool;
     private final ExecutorService witnessStage;
     private final ExecutorService deviceStage;
@@ -54,8 +52,7 @@ public final class Pipeline implements Prover {
         this.engine = engine;
         this.device = device.id();
         freeSlots = new ArrayBlockingQueue<>(engine.slots().size(), false, engine.slots());
-        witnessThreads = options.witnessThreads();
-        witnessPool = threads("witness", witnessThreads);
+        witnessPool = threads("witness", options.witnessThreads());
         witnessStage = threads("admit", 1);
         deviceStage = threads("feed", 1);
         assemblyStage = threads("assemble", 1);
@@ -104,9 +101,7 @@ public final class Pipeline implements Prover {
         attempt(partition, () -> {
             refuseIfClosing();
             long start = System.nanoTime();
-            WitnessSolver.solve(
-                    partition.key.circuit(), assignment, slot.witness(partition.key), witnessPool, witnessThreads);
-            slot.prepare();
+            slot.prepare(partition.key, assignment, witnessPool);
             partition.spans.add(Span.since(start, "witness"));
         });
         deviceStage.execute(() -> feed(partition, slot));

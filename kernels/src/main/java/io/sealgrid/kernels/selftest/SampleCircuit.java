@@ -1,6 +1,7 @@
 package io.sealgrid.kernels.selftest;
 
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.gadgets.MerkleTree;
 import io.sealgrid.proofs.gadgets.Numbers;
 import io.sealgrid.proofs.gadgets.Poseidon;
 import io.sealgrid.proofs.gadgets.Sha256;
@@ -9,6 +10,7 @@ import io.sealgrid.proofs.r1cs.Bit;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.CircuitBuilder;
 import io.sealgrid.proofs.r1cs.Num;
+import io.sealgrid.proofs.r1cs.Wires;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -35,15 +37,18 @@ final class SampleCircuit {
         return circuit.build("self-test");
     }
 
-    /** Nearly all field elements, as in PoSt: about 500 rows a section. */
+    /** Nearly all field elements, with formulas for the device, as in PoSt: about 850 rows a section. */
     static Circuit dense(int sections) {
         CircuitBuilder circuit = new CircuitBuilder();
         for (int i = 0; i < sections; i++) {
             circuit.section("section " + i, () -> {
-                Numbers.inputBits(circuit, Long.SIZE);
-                Poseidon.hash(
+                Wires top = MerkleTree.poseidon(List.of(8, 2)).climb(circuit, Numbers.input(circuit));
+                Num place = Numbers.pack(circuit, top.bits());
+                Numbers.requireEqual(
                         circuit,
-                        Stream.generate(() -> Numbers.advice(circuit)).limit(8).toList());
+                        Numbers.add(circuit, place, top.num(0)),
+                        Numbers.add(circuit, top.num(0), place),
+                        "is lopsided");
             });
         }
         return circuit.build("dense self-test");

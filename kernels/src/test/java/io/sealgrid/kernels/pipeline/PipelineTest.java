@@ -23,12 +23,14 @@ import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.CircuitBuilder;
 import io.sealgrid.proofs.r1cs.Witness;
+import io.sealgrid.proofs.r1cs.WitnessSolver;
 import java.lang.foreign.Arena;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -148,8 +150,8 @@ class PipelineTest {
             private final Witness witness = Witness.allocate(KEY.circuit(), Arena.ofAuto());
 
             @Override
-            public Witness witness(ProvingKey key) {
-                return witness;
+            public void prepare(ProvingKey key, Assignment assignment, Executor witnessPool) {
+                WitnessSolver.solve(key.circuit(), assignment, witness, witnessPool);
             }
 
             @Override

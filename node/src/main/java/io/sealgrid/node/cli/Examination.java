@@ -5,6 +5,7 @@ import com.google.common.net.HostAndPort;
 import com.sun.management.OperatingSystemMXBean;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.kernels.Device;
+import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.node.doctor.DeviceChecks;
 import io.sealgrid.node.doctor.Finding;
 import io.sealgrid.node.doctor.HostChecks;
@@ -12,8 +13,6 @@ import io.sealgrid.node.doctor.NetworkChecks;
 import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
-import io.sealgrid.proofs.r1cs.Circuit;
-import io.sealgrid.proofs.r1cs.Witness;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -56,7 +55,9 @@ final class Examination {
     private final Context context;
     private final NodeCommand node;
     private final HostChecks host = new HostChecks(Path.of("/"));
-    private int devices = 1;
+
+    /** Closed, but they still know their needs. If their check was skipped or failed, the CPU stands in. */
+    private List<Device> devices = List.of(new CpuDevice());
 
     Examination(Context context, NodeCommand node) {
         this.context = context;
@@ -83,7 +84,7 @@ final class Examination {
         String selection = node.prover.devices.selection;
         List<Device> open = context.devices().apply(selection == null ? "auto" : selection);
         try {
-            devices = open.size();
+            devices = open;
             if (!"cpu".equals(selection)
                     && open.stream().noneMatch(device -> device.info().gpu())) {
                 return List.of(DeviceChecks.cpuInstead());
@@ -100,10 +101,10 @@ final class Examination {
 
     private List<Finding> memory() {
         long keys = node.srs.budget(circuits()).leastFor(circuits());
-        long witness = compiled().stream().mapToLong(Witness::bytes).max().orElse(0);
+        long witness = SrsBudget.witnessBytes(circuits(), devices);
         long total =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        return List.of(host.memory(keys + witness * WITNESSES_A_DEVICE * devices, total));
+        return List.of(host.memory(keys + witness * WITNESSES_A_DEVICE, total));
     }
 
     private List<Finding> params() {
@@ -167,9 +168,5 @@ final class Examination {
         return CircuitId.all().stream()
                 .filter(node.params.folder(context)::hasProvingKey)
                 .toList();
-    }
-
-    private List<Circuit> compiled() {
-        return circuits().stream().map(CircuitId::compile).toList();
     }
 }

@@ -98,8 +98,7 @@ final class Shelf {
                 .filter(circuit -> plan.budget().keeps(circuit) || !known.containsKey(circuit))
                 .collect(toSet());
         budget = new SrsBudget(plan.budget().bytes(), kept)
-                .bytesFor(
-                        plan.circuits(), devices.size(), HostMemory.ofProcess().available());
+                .bytesFor(plan.circuits(), devices, HostMemory.ofProcess().available());
         long room = budget - kept.stream().mapToLong(ServedKey::bytesOf).sum();
         for (CircuitId circuit : plan.circuits()) {
             VerifyingKey vk = known.get(circuit);

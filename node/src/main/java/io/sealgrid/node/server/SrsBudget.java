@@ -1,10 +1,10 @@
 package io.sealgrid.node.server;
 
+import io.sealgrid.kernels.Device;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.host.Sizes;
 import io.sealgrid.proofs.r1cs.Circuit;
-import io.sealgrid.proofs.r1cs.Witness;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -63,15 +63,22 @@ public record SrsBudget(OptionalLong bytes, Set<CircuitId> kept) {
         return sets.isEmpty() && !express.isEmpty() ? List.of(express) : sets;
     }
 
+    /** The host memory for one witness on each device, of the circuit that needs the most. */
+    public static long witnessBytes(List<CircuitId> circuits, List<Device> devices) {
+        return devices.stream()
+                .mapToLong(device -> circuits.stream()
+                        .map(CircuitId::compile)
+                        .mapToLong(device::witnessBytes)
+                        .max()
+                        .orElse(0))
+                .sum();
+    }
+
     /** A host that cannot spare even the least is told so by the loader, with the sizes. */
-    long bytesFor(List<CircuitId> circuits, int devices, long available) {
+    long bytesFor(List<CircuitId> circuits, List<Device> devices, long available) {
         long least = leastFor(circuits);
-        long witness = circuits.stream()
-                .map(CircuitId::compile)
-                .mapToLong(Witness::bytes)
-                .max()
-                .orElse(0);
-        long spare = available - Runtime.getRuntime().maxMemory() - witness * WITNESSES_A_DEVICE * devices;
+        long spare =
+                available - Runtime.getRuntime().maxMemory() - witnessBytes(circuits, devices) * WITNESSES_A_DEVICE;
         return bytes.orElse(Math.max(least, spare));
     }
 }

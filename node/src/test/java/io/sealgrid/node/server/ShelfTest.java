@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -48,11 +51,12 @@ class ShelfTest {
     @Test
     void theDefaultBudgetLeavesRoomForTheHeapAndTheWitnessesButServesEveryCircuit() {
         long plenty = 1L << 40;
+        Device cpu = new CpuDevice();
 
-        assertThat(SrsBudget.AUTOMATIC.bytesFor(ALL, 8, plenty))
-                .isLessThan(SrsBudget.AUTOMATIC.bytesFor(ALL, 1, plenty))
+        assertThat(SrsBudget.AUTOMATIC.bytesFor(ALL, Collections.nCopies(8, cpu), plenty))
+                .isLessThan(SrsBudget.AUTOMATIC.bytesFor(ALL, List.of(cpu), plenty))
                 .isBetween(plenty / 2, plenty - Runtime.getRuntime().maxMemory());
-        assertThat(SrsBudget.AUTOMATIC.bytesFor(ALL, 1, 0)).isEqualTo(bytes(POREP, WINNING));
+        assertThat(SrsBudget.AUTOMATIC.bytesFor(ALL, List.of(cpu), 0)).isEqualTo(bytes(POREP, WINNING));
     }
 
     @Test

@@ -32,6 +32,13 @@ public record MerkleTree(List<Integer> arities, BiFunction<CircuitBuilder, List<
 
     /** Requires a path, taken from the advice, from the leaf to the root. The leaf's place is the next public input. */
     public void requireInclusion(CircuitBuilder circuit, Num leaf, Num root, String rootName) {
+        Wires top = climb(circuit, leaf);
+        Numbers.requireInput(circuit, top.bits(), "opens another node than the challenge asks for");
+        Numbers.requireEqual(circuit, top.num(0), root, "does not reach " + rootName);
+    }
+
+    /** Follows a path, taken from the advice. Gives its root, and the bits of the leaf's place. */
+    public Wires climb(CircuitBuilder circuit, Num leaf) {
         List<Bit> place = new ArrayList<>();
         Num node = leaf;
         for (int arity : arities) {
@@ -39,8 +46,7 @@ public record MerkleTree(List<Integer> arities, BiFunction<CircuitBuilder, List<
             place.addAll(level.bits());
             node = hash.apply(circuit, level.nums());
         }
-        Numbers.requireInput(circuit, place, "opens another node than the challenge asks for");
-        Numbers.requireEqual(circuit, node, root, "does not reach " + rootName);
+        return new Wires(List.of(node), place);
     }
 
     /** The siblings of one path, from the leaves up, taken from the advice. */

@@ -19,6 +19,7 @@ public final class Circuit {
     private final int inputs;
     private final int aux;
     private final int advice;
+    private final boolean hasFormulas;
     private final Selection fields;
     private final Query l;
     private final Query a;
@@ -31,6 +32,8 @@ public final class Circuit {
         this.inputs = inputs;
         this.aux = aux;
         this.advice = advice;
+        hasFormulas = instances.stream()
+                .allMatch(instance -> instance.template().formulas().isPresent());
         int variables = inputs + aux;
         fields = Selection.of(instances, inputs, variables, Circuit::fieldsOf);
         l = new Query(Selection.range(inputs, variables), fields);
@@ -71,6 +74,11 @@ public final class Circuit {
     /** The length of an {@link Assignment}'s advice. */
     public int advice() {
         return advice;
+    }
+
+    /** Whether all its templates have {@link Formulas}, as those of PoSt do. */
+    public boolean hasFormulas() {
+        return hasFormulas;
     }
 
     /** The domain is the least power of two that holds the rows. */

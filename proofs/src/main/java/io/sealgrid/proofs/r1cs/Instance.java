@@ -44,7 +44,8 @@ public final class Instance {
                 : firstVariable + templateVariable - imports.length;
     }
 
-    int firstAdvice() {
+    /** Where its share of an {@link Assignment}'s advice begins. */
+    public int firstAdvice() {
         return firstAdvice;
     }
 

@@ -22,10 +22,12 @@ final class InstanceRunner {
         ownBits = new long[Math.ceilDiv(template.ownVariables(), Long.SIZE)];
     }
 
-    /** The instance's imports must be in the witness, and its own bits 0 or from an earlier run. */
+    /** The instance's imports must be in the witness, and its own bits must still be 0. */
     void run(Instance instance, List<Fr> advice, Witness witness) {
-        loadImports(instance, witness);
-        frame.advice = advice.subList(instance.firstAdvice(), advice.size());
+        for (int i = 0; i < template.fieldImports(); i++) {
+            frame.fields[i] = witness.value(instance.variable(i));
+        }
+        loadBitsAndAdvice(instance, advice, witness);
         try {
             template.program().run(frame, ownBits);
         } catch (WitnessProgram.BrokenRow broken) {
@@ -38,11 +40,16 @@ final class InstanceRunner {
         storeBits(witness.bits(), instance.firstVariable());
     }
 
-    private void loadImports(Instance instance, Witness witness) {
+    /** The same for the bits alone. */
+    void runBits(Instance instance, List<Fr> advice, Witness witness) {
+        loadBitsAndAdvice(instance, advice, witness);
+        template.program().runBits(frame, ownBits);
+        storeBits(witness.bits(), instance.firstVariable());
+    }
+
+    private void loadBitsAndAdvice(Instance instance, List<Fr> advice, Witness witness) {
+        frame.advice = advice.subList(instance.firstAdvice(), advice.size());
         int fieldImports = template.fieldImports();
-        for (int i = 0; i < fieldImports; i++) {
-            frame.fields[i] = witness.value(instance.variable(i));
-        }
         int bitImports = template.imports() - fieldImports;
         Arrays.fill(frame.words, 0, Math.ceilDiv(bitImports, Long.SIZE), 0);
         for (int i = 0; i < bitImports; i++) {

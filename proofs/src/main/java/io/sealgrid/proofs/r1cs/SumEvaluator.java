@@ -4,15 +4,13 @@ import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.ProductSum;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A {@link Sum}, with its terms sorted by how cheaply they can be evaluated. */
 final class SumEvaluator {
-    record FieldTerm(int field, Fr coefficient) {}
-
     private record BitTerm(Register.Source source, Fr coefficient) {}
 
     private final Fr constant;
-    private final List<FieldTerm> fieldTerms = new ArrayList<>();
     private final BitTerm[] bitTerms;
     private final int[] plainFields;
     private final int[] scaledFields;
@@ -20,40 +18,27 @@ final class SumEvaluator {
 
     SumEvaluator(Sum sum, List<Storage> storage) {
         List<BitTerm> bits = new ArrayList<>();
+        IntStream.Builder plain = IntStream.builder();
+        IntStream.Builder scaled = IntStream.builder();
+        List<Fr> scales = new ArrayList<>();
         sum.terms().forEach((variable, coefficient) -> {
             if (variable == Num.ONE.variable()) {
                 return;
             }
             switch (storage.get(variable)) {
                 case Storage.InRegister(Register.Source source) -> bits.add(new BitTerm(source, coefficient));
-                case Storage.InField(int index) -> fieldTerms.add(new FieldTerm(index, coefficient));
+                case Storage.InField(int index) when coefficient.equals(Fr.ONE) -> plain.add(index);
+                case Storage.InField(int index) -> {
+                    scaled.add(index);
+                    scales.add(ProductSum.prepare(coefficient));
+                }
             }
         });
         constant = sum.terms().getOrDefault(Num.ONE.variable(), Fr.ZERO);
         bitTerms = bits.toArray(BitTerm[]::new);
-        plainFields = fieldTerms.stream()
-                .filter(term -> term.coefficient().equals(Fr.ONE))
-                .mapToInt(FieldTerm::field)
-                .toArray();
-        List<FieldTerm> scaled = fieldTerms.stream()
-                .filter(term -> !term.coefficient().equals(Fr.ONE))
-                .toList();
-        scaledFields = scaled.stream().mapToInt(FieldTerm::field).toArray();
-        preparedScales = scaled.stream()
-                .map(term -> ProductSum.prepare(term.coefficient()))
-                .toArray(Fr[]::new);
-    }
-
-    Fr constant() {
-        return constant;
-    }
-
-    List<FieldTerm> fieldTerms() {
-        return fieldTerms;
-    }
-
-    boolean hasBits() {
-        return bitTerms.length > 0;
+        plainFields = plain.build().toArray();
+        scaledFields = scaled.build().toArray();
+        preparedScales = scales.toArray(Fr[]::new);
     }
 
     Fr evaluate(Frame frame) {

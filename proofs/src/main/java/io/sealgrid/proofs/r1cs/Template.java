@@ -6,6 +6,7 @@ import io.sealgrid.proofs.field.Fr;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A compiled {@link Gadget}: rows over variables that each {@link Instance} relocates, and the program that computes
@@ -23,6 +24,7 @@ public final class Template {
     private final int fieldImports;
     private final int ownFields;
     private final Map<Side, Matrix> matrices;
+    private final Optional<Formulas> formulas;
     private final List<Fr> coefficients;
     private final WitnessProgram program;
 
@@ -31,12 +33,14 @@ public final class Template {
             int imports,
             int[] fieldIndexes,
             Map<Side, Matrix> matrices,
+            Optional<Formulas> formulas,
             List<Fr> coefficients,
             WitnessProgram program) {
         this.gadget = gadget;
         this.imports = imports;
         this.fieldIndexes = fieldIndexes;
         this.matrices = matrices;
+        this.formulas = formulas;
         this.coefficients = coefficients;
         this.program = program;
         fieldImports = countFields(fieldIndexes, 0, imports);
@@ -77,7 +81,12 @@ public final class Template {
         return requireNonNull(matrices.get(side));
     }
 
-    /** The distinct coefficients of all three sides. */
+    /** Nothing if some bit is computed from a field variable, so that the bits cannot be made first. */
+    public Optional<Formulas> formulas() {
+        return formulas;
+    }
+
+    /** The distinct coefficients of the rows and the formulas. */
     public List<Fr> coefficients() {
         return coefficients;
     }

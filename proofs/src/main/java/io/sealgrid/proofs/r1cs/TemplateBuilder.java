@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -20,12 +21,16 @@ public final class TemplateBuilder {
     private final List<Storage> storage = new ArrayList<>();
     private final List<WitnessProgram.Step> steps = new ArrayList<>();
     private final Map<Fr, Integer> coefficientIds = new LinkedHashMap<>();
-    private final Matrix.Builder[] matrices = {new Matrix.Builder(), new Matrix.Builder(), new Matrix.Builder()};
+    private final Sides constraints = new Sides();
+    private final List<WitnessProgram.Step> bitSteps = new ArrayList<>();
+    private final List<Formulas.Step> formulaSteps = new ArrayList<>();
+    private final Sides formulaSums = new Sides();
     private final int imports;
     private int registers;
     private int fields;
     private int advice;
     private int rows;
+    private boolean bitsReadFields;
 
     /** The first {@code fieldImports} variables are field elements, the next {@code bitImports} are bits. */
     TemplateBuilder(int fieldImports, int bitImports) {
@@ -41,15 +46,7 @@ public final class TemplateBuilder {
 
     /** Adds the row {@code a * b = c}, which the gadget's own values always satisfy. */
     public void enforce(Sum a, Sum b, Sum c) {
-        Sum[] sums = {a, b, c};
-        for (int side = 0; side < sums.length; side++) {
-            Matrix.Builder matrix = matrices[side];
-            sums[side]
-                    .terms()
-                    .forEach((variable, coefficient) -> matrix.add(
-                            variable, coefficientIds.computeIfAbsent(coefficient, _ -> coefficientIds.size())));
-            matrix.endRow();
-        }
+        constraints.add(a, b, c);
         rows++;
     }
 
@@ -63,6 +60,7 @@ public final class TemplateBuilder {
                 throw new WitnessProgram.BrokenRow(row);
             }
         });
+        formula(new Formulas.RequireZero(), right, Sum.of(Fr.of(-1)), left);
         enforce(left, Sum.of(Num.ONE), right);
     }
 
@@ -73,14 +71,19 @@ public final class TemplateBuilder {
 
     /** The same, computed from a shorter sum that the rows so far make equal. */
     public Num define(Sum sum, Sum shortcut) {
-        Num result = newField(new ArithmeticStep(fields, List.of(evaluator(shortcut)), Fr.ZERO));
+        Num result = newNum(evaluator(shortcut)::evaluate);
+        formula(new Formulas.Keep(), new Sum(), new Sum(), shortcut);
         enforce(sum, Sum.of(Num.ONE), Sum.of(result));
         return result;
     }
 
     /** A new variable {@code v}, with the row {@code a * b = v - offset}. */
     public Num product(Sum a, Sum b, Fr offset) {
-        Num result = newField(new ArithmeticStep(fields, List.of(evaluator(a), evaluator(b)), offset));
+        SumEvaluator left = evaluator(a);
+        SumEvaluator right = evaluator(b);
+        Num result = newNum(
+                frame -> left.evaluate(frame).times(right.evaluate(frame)).plus(offset));
+        formula(new Formulas.Keep(), a, b, Sum.of(offset));
         enforce(a, b, Sum.of(result).plus(offset.negate()));
         return result;
     }
@@ -91,6 +94,7 @@ public final class TemplateBuilder {
         int yesField = field(yes);
         int noField = field(no);
         Num result = newNum(frame -> frame.fields[frame.get(source) ? yesField : noField]);
+        formula(new Formulas.Keep(), Sum.of(yes).minus(no), Sum.of(condition), Sum.of(no));
         enforce(Sum.of(no).minus(yes), Sum.of(condition), Sum.of(no).minus(result));
         return result;
     }
@@ -98,12 +102,14 @@ public final class TemplateBuilder {
     /** A new variable with the value of another, and no row. */
     public Num copy(Num num) {
         int field = field(num);
+        formula(new Formulas.Keep(), new Sum(), new Sum(), Sum.of(num));
         return newNum(frame -> frame.fields[field]);
     }
 
     /** A new variable that takes the next value of the advice, with no row. */
     public Num adviceNum() {
         int position = advice++;
+        formula(new Formulas.KeepAdvice(position), new Sum(), new Sum(), new Sum());
         return newNum(frame -> frame.advice.get(position));
     }
 
@@ -122,6 +128,7 @@ public final class TemplateBuilder {
     public Register compute(ToLongFunction<Frame> value) {
         int index = registers++;
         steps.add(frame -> frame.words[index] = value.applyAsLong(frame));
+        bitSteps.add(steps.getLast());
         return new Register(index);
     }
 
@@ -130,6 +137,7 @@ public final class TemplateBuilder {
         int field = field(num);
         int first = registers;
         registers += 4;
+        bitsReadFields = true;
         steps.add(frame -> {
             Fr plain = frame.fields[field].plain();
             frame.words[first] = plain.m0();
@@ -181,21 +189,24 @@ public final class TemplateBuilder {
                 gadget,
                 imports,
                 fieldIndexes,
-                Map.of(Side.A, matrices[0].build(), Side.B, matrices[1].build(), Side.C, matrices[2].build()),
+                constraints.build(),
+                bitsReadFields
+                        ? Optional.empty()
+                        : Optional.of(new Formulas(List.copyOf(formulaSteps), formulaSums.build())),
                 List.copyOf(coefficientIds.keySet()),
-                new WitnessProgram(steps, BitRun.cover(ownBits), registers, fields, advice));
+                new WitnessProgram(steps, bitSteps, BitRun.cover(ownBits), registers, fields, advice));
     }
 
     private Num newNum(Function<Frame, Fr> value) {
-        int index = fields;
-        return newField(frame -> frame.fields[index] = value.apply(frame));
+        int index = fields++;
+        steps.add(frame -> frame.fields[index] = value.apply(frame));
+        storage.add(new Storage.InField(index));
+        return new Num(storage.size() - 1);
     }
 
-    /** The step must set the next field. */
-    private Num newField(WitnessProgram.Step step) {
-        steps.add(step);
-        storage.add(new Storage.InField(fields++));
-        return new Num(storage.size() - 1);
+    private void formula(Formulas.Step step, Sum a, Sum b, Sum c) {
+        formulaSteps.add(step);
+        formulaSums.add(a, b, c);
     }
 
     private SumEvaluator evaluator(Sum sum) {
@@ -210,5 +221,26 @@ public final class TemplateBuilder {
         checkArgument(!bit.isConstant(), "a constant has no register");
         Register.Source source = ((Storage.InRegister) storage.get(bit.variable())).source();
         return bit.negated() ? source.not() : source;
+    }
+
+    /** Three matrices that grow a row at a time. */
+    private final class Sides {
+        private final Matrix.Builder[] matrices = {new Matrix.Builder(), new Matrix.Builder(), new Matrix.Builder()};
+
+        void add(Sum a, Sum b, Sum c) {
+            Sum[] sums = {a, b, c};
+            for (int side = 0; side < sums.length; side++) {
+                Matrix.Builder matrix = matrices[side];
+                sums[side]
+                        .terms()
+                        .forEach((variable, coefficient) -> matrix.add(
+                                variable, coefficientIds.computeIfAbsent(coefficient, _ -> coefficientIds.size())));
+                matrix.endRow();
+            }
+        }
+
+        Map<Side, Matrix> build() {
+            return Map.of(Side.A, matrices[0].build(), Side.B, matrices[1].build(), Side.C, matrices[2].build());
+        }
     }
 }

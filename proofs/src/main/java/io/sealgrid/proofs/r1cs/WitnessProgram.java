@@ -1,10 +1,7 @@
 package io.sealgrid.proofs.r1cs;
 
-import com.google.common.base.Suppliers;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
 
 /** The steps that compute a template's own variables from its imports and advice. */
 final class WitnessProgram {
@@ -25,28 +22,26 @@ final class WitnessProgram {
     }
 
     private final Step[] steps;
+
+    /** The steps that only work on words. */
+    private final Step[] bitSteps;
+
     private final BitRun[] ownBits;
     private final int registers;
     private final int fields;
     private final int advice;
-    private final Supplier<Optional<LaneProgram>> lanes;
 
-    WitnessProgram(List<Step> steps, BitRun[] ownBits, int registers, int fields, int advice) {
+    WitnessProgram(List<Step> steps, List<Step> bitSteps, BitRun[] ownBits, int registers, int fields, int advice) {
         this.steps = steps.toArray(Step[]::new);
+        this.bitSteps = bitSteps.toArray(Step[]::new);
         this.ownBits = ownBits;
         this.registers = registers;
         this.fields = fields;
         this.advice = advice;
-        lanes = Suppliers.memoize(() -> ownBits.length == 0 ? LaneProgram.of(steps, fields) : Optional.empty());
     }
 
     int advice() {
         return advice;
-    }
-
-    /** Made at the first call, since it takes a kilobyte for each coefficient. */
-    Optional<LaneProgram> lanes() {
-        return lanes.get();
     }
 
     Frame newFrame() {
@@ -55,7 +50,20 @@ final class WitnessProgram {
 
     /** Runs on a frame that holds the imports, and sets {@code bits} to the own variables; a field counts as 0. */
     void run(Frame frame, long[] bits) {
-        for (Step step : steps) {
+        run(steps, frame, bits);
+    }
+
+    /** The same without any field variable, for a template that has {@link Formulas}. */
+    void runBits(Frame frame, long[] bits) {
+        run(bitSteps, frame, bits);
+    }
+
+    boolean hasBits() {
+        return ownBits.length > 0;
+    }
+
+    private void run(Step[] chosen, Frame frame, long[] bits) {
+        for (Step step : chosen) {
             step.run(frame);
         }
         Arrays.fill(bits, 0);

@@ -1,10 +1,12 @@
 package io.sealgrid.proofs.r1cs;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.host.MemoryBlock;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,19 +18,68 @@ import java.util.stream.Collectors;
 public final class WitnessSolver {
     private WitnessSolver() {}
 
-    /** The same as the method below, for an executor with about a thread for each processor. */
-    public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor) {
-        solve(circuit, assignment, witness, executor, Workers.all().threads());
-    }
-
     /**
      * Fills the witness, running the circuit's sections on the executor. Nothing writes to the witness after this returns
      * or throws.
      *
-     * @param threads of the executor, so that the work is cut into even shares
      * @throws UnsatisfiedException for the first row that the assignment breaks
      */
-    public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor, int threads) {
+    public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor) {
+        begin(circuit, assignment, witness);
+        Map<String, List<Instance>> sections = circuit.instances().stream()
+                .collect(Collectors.groupingBy(Instance::section, LinkedHashMap::new, Collectors.toList()));
+        run(requireNonNull(sections.remove("")), assignment, witness);
+        List<CompletableFuture<Void>> tasks = sections.values().stream()
+                .map(section -> CompletableFuture.runAsync(() -> run(section, assignment, witness), executor))
+                .toList();
+        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
+                .exceptionally(_ -> null)
+                .join();
+        for (CompletableFuture<Void> task : tasks) {
+            if (task.isCompletedExceptionally() && task.exceptionNow() instanceof UnsatisfiedException unsatisfied) {
+                throw unsatisfied;
+            }
+            task.join();
+        }
+    }
+
+    /**
+     * Fills only the bits and the inputs, which leaves the rest to the circuit's {@link Formulas}. It checks no row, and
+     * the witness needs no room for other fields.
+     */
+    public static void solveBits(Circuit circuit, Assignment assignment, Witness witness) {
+        checkArgument(circuit.hasFormulas(), "the bits of %s depend on its fields", circuit);
+        begin(circuit, assignment, witness);
+        Map<Template, InstanceRunner> runners = new HashMap<>();
+        for (Instance instance : circuit.instances()) {
+            if (instance.template().program().hasBits()) {
+                runners.computeIfAbsent(instance.template(), InstanceRunner::new)
+                        .runBits(instance, assignment.advice(), witness);
+            }
+        }
+    }
+
+    /**
+     * Solves only the section of one instance, and what all sections share.
+     *
+     * @throws UnsatisfiedException for the first of their rows that the assignment breaks
+     */
+    public static void checkSection(Circuit circuit, Assignment assignment, Instance member) {
+        // Only the pages that the section touches take memory.
+        try (MemoryBlock memory = MemoryBlock.allocate(Witness.bytes(circuit))) {
+            Witness witness = Witness.in(circuit, memory.segment());
+            begin(circuit, assignment, witness);
+            run(
+                    circuit.instances().stream()
+                            .filter(instance -> instance.section().isEmpty()
+                                    || instance.section().equals(member.section()))
+                            .toList(),
+                    assignment,
+                    witness);
+        }
+    }
+
+    private static void begin(Circuit circuit, Assignment assignment, Witness witness) {
         if (assignment.inputs().size() != circuit.inputs() - 1
                 || assignment.advice().size() != circuit.advice()) {
             throw new InvalidInputException("%s takes %d public and %d private values, not %d and %d"
@@ -44,21 +95,13 @@ public final class WitnessSolver {
         for (int i = 1; i < circuit.inputs(); i++) {
             assignment.inputs().get(i - 1).write(witness.fields(), i);
         }
+    }
 
-        Map<String, List<Instance>> sections = circuit.instances().stream()
-                .collect(Collectors.groupingBy(Instance::section, LinkedHashMap::new, Collectors.toList()));
-        Sections.of(requireNonNull(sections.remove(""))).run(assignment.advice(), witness);
-        List<CompletableFuture<Void>> tasks = Sections.group(List.copyOf(sections.values()), threads).stream()
-                .map(group -> CompletableFuture.runAsync(() -> group.run(assignment.advice(), witness), executor))
-                .toList();
-        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
-                .exceptionally(_ -> null)
-                .join();
-        for (CompletableFuture<Void> task : tasks) {
-            if (task.isCompletedExceptionally() && task.exceptionNow() instanceof UnsatisfiedException unsatisfied) {
-                throw unsatisfied;
-            }
-            task.join();
+    private static void run(List<Instance> instances, Assignment assignment, Witness witness) {
+        Map<Template, InstanceRunner> runners = new HashMap<>();
+        for (Instance instance : instances) {
+            runners.computeIfAbsent(instance.template(), InstanceRunner::new)
+                    .run(instance, assignment.advice(), witness);
         }
     }
 }

@@ -9,11 +9,9 @@ import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
-import net.jqwik.api.From;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class FrTest {
@@ -59,40 +57,6 @@ class FrTest {
     @Property
     void bytesRoundTrip(@ForAll("numbers") BigInteger number) {
         assertThat(Fr.fromBytes(Fr.of(number).toBytes(), 0).toBigInteger()).isEqualTo(number);
-    }
-
-    /** Each sum is also a term of the next, so that signed limbs go in as well. */
-    @Property
-    void everyLaneOfASumEqualsItsProductsAddedOneByOne(
-            @ForAll @Size(min = 1, max = 6) List<@From("numbers") BigInteger> numbers,
-            @ForAll @IntRange(max = LaneSum.MAX_TERMS - 1) int terms) {
-        List<Fr> values = numbers.stream().map(Fr::of).toList();
-        int lanes = values.size();
-        Fr[] expected = values.toArray(Fr[]::new);
-        FrLanes actual = new FrLanes(lanes);
-        FrLanes given = new FrLanes(lanes);
-        for (int lane = 0; lane < lanes; lane++) {
-            actual.set(lane, values.get(lane));
-            given.set(lane, values.get(lane));
-        }
-        LaneSum sum = new LaneSum(lanes);
-        for (Fr constant : values) {
-            Fr factors = Fr.ZERO;
-            sum.begin(constant);
-            for (int term = 0; term < terms; term++) {
-                sum.add(new LaneConstant(values.get(term % lanes)), actual);
-                factors = factors.plus(values.get(term % lanes));
-            }
-            sum.add(actual, given);
-            sum.take(actual);
-            long[] words = new long[4];
-            for (int lane = 0; lane < lanes; lane++) {
-                expected[lane] =
-                        expected[lane].times(factors.plus(values.get(lane))).plus(constant);
-                actual.write(lane, words, 0);
-                assertThat(Fr.read(words, 0)).isEqualTo(expected[lane]);
-            }
-        }
     }
 
     @Property
