@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.field.PackedElements;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
@@ -52,10 +53,7 @@ final class DeviceWitness implements WitnessFeed {
         Witness start =
                 new Witness(circuit, host.asSlice(0, bitBytes), host.asSlice(bitBytes, startBytes(circuit) - bitBytes));
         WitnessSolver.solveBits(circuit, assignment, start);
-        MemorySegment values = adviceIn(host);
-        for (int i = 0; i < circuit.advice(); i++) {
-            assignment.advice().get(i).write(values, i);
-        }
+        PackedElements.copyOf(assignment.advice()).copyTo(adviceIn(host));
         return start;
     }
 

@@ -10,6 +10,9 @@ import jcuda.driver.JCudaDriver;
 
 /** A queue of work for a GPU. Calls return before the work is done, unless they say otherwise. */
 final class GpuStream {
+    /** 5 ms on PCIe 4. */
+    private static final long PIECE_BYTES = 128 << 20;
+
     private final Gpu gpu;
     private final CUstream handle = new CUstream();
 
@@ -58,6 +61,14 @@ final class GpuStream {
                     JCudaDriver.cuMemcpyHtoDAsync(
                             Driver.pointer(target.slice(0, bytes)), Driver.pointer(host), bytes, handle),
                     "an upload");
+        }
+    }
+
+    /** Copies gigabytes, and waits. A card copies in order, so another prover's uploads pass only between the pieces. */
+    void uploadInPieces(MemorySegment host, DeviceBuffer target) {
+        for (long at = 0; at < host.byteSize(); at += PIECE_BYTES) {
+            upload(host.asSlice(at, Math.min(PIECE_BYTES, host.byteSize() - at)), target.from(at));
+            finish();
         }
     }
 

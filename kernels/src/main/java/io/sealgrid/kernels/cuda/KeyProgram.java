@@ -74,7 +74,7 @@ final class KeyProgram {
         quotient.load(stream);
         sums.load(stream, points);
         points.values()
-                .forEach(section -> stream.upload(
+                .forEach(section -> stream.uploadInPieces(
                         section.host().asSlice(0, section.resident().bytes()), section.resident()));
     }
 

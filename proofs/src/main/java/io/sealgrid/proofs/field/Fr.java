@@ -14,7 +14,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.random.RandomGenerator;
 
 /**
@@ -29,6 +32,7 @@ public record Fr(long m0, long m1, long m2, long m3) {
     public static final BigInteger MODULUS =
             new BigInteger("73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001", 16);
 
+    private static final VarHandle LIMB = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final Fr MONTGOMERY_SQUARE =
             limbsOf(BigInteger.ONE.shiftLeft(512).mod(MODULUS));
     private static final Fr MONTGOMERY_INVERSE = new Fr(1, 0, 0, 0);
@@ -54,14 +58,14 @@ public record Fr(long m0, long m1, long m2, long m3) {
 
     /** Whether the 32 little-endian bytes at the offset are a number below r. */
     public static boolean isCanonical(byte[] bytes, int offset) {
-        Fr plain = read(MemorySegment.ofArray(bytes).asSlice(offset), 0);
+        Fr plain = limbsAt(bytes, offset);
         return reduceOnce(plain.m0, plain.m1, plain.m2, plain.m3).equals(plain);
     }
 
     /** Reads 32 little-endian bytes, which must be {@linkplain #isCanonical canonical}. */
     public static Fr fromBytes(byte[] bytes, int offset) {
         checkArgument(isCanonical(bytes, offset), "not a field element");
-        return read(MemorySegment.ofArray(bytes).asSlice(offset), 0).times(MONTGOMERY_SQUARE);
+        return limbsAt(bytes, offset).times(MONTGOMERY_SQUARE);
     }
 
     /** Reads a 32-byte digest as Filecoin does: little-endian, with the top two bits cleared. */
@@ -127,8 +131,16 @@ public record Fr(long m0, long m1, long m2, long m3) {
     /** The plain value in 32 little-endian bytes. */
     public byte[] toBytes() {
         byte[] bytes = new byte[BYTES];
-        plain().write(MemorySegment.ofArray(bytes), 0);
+        toBytes(bytes, 0);
         return bytes;
+    }
+
+    public void toBytes(byte[] bytes, int offset) {
+        Fr plain = plain();
+        LIMB.set(bytes, offset, plain.m0);
+        LIMB.set(bytes, offset + 8, plain.m1);
+        LIMB.set(bytes, offset + 16, plain.m2);
+        LIMB.set(bytes, offset + 24, plain.m3);
     }
 
     public BigInteger toBigInteger() {
@@ -227,6 +239,14 @@ public record Fr(long m0, long m1, long m2, long m3) {
         long s1 = d1 + (R1 & negative) + carry(d0, R0 & negative, s0);
         long s2 = d2 + (R2 & negative) + carry(d1, R1 & negative, s1);
         return new Fr(s0, s1, s2, d3 + (R3 & negative) + carry(d2, R2 & negative, s2));
+    }
+
+    private static Fr limbsAt(byte[] bytes, int offset) {
+        return new Fr(
+                (long) LIMB.get(bytes, offset),
+                (long) LIMB.get(bytes, offset + 8),
+                (long) LIMB.get(bytes, offset + 16),
+                (long) LIMB.get(bytes, offset + 24));
     }
 
     private static Fr limbsOf(BigInteger number) {

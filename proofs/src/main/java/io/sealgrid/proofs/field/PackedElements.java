@@ -1,5 +1,8 @@
 package io.sealgrid.proofs.field;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Objects;
@@ -51,6 +54,11 @@ public final class PackedElements extends AbstractList<Fr> implements RandomAcce
     public static IntStream indexes(int size) {
         IntStream all = IntStream.range(0, size);
         return size < PARALLEL_FROM ? all : all.parallel();
+    }
+
+    /** Writes them as a vector in Montgomery form. */
+    public void copyTo(MemorySegment vector) {
+        MemorySegment.copy(limbs, LIMBS * first, vector, JAVA_LONG_UNALIGNED, 0, LIMBS * size);
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.sealgrid.proofs.r1cs;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.PackedElements;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -29,9 +28,10 @@ public record Assignment(List<Fr> inputs, List<Fr> advice) {
                 .putInt(inputs.size())
                 .putInt(advice.size());
         inputs.forEach(value -> out.put(value.toBytes()));
-        MemorySegment rest = MemorySegment.ofBuffer(out);
-        PackedElements.indexes(advice.size()).forEach(i -> advice.get(i).plain().write(rest, i));
-        return out.array();
+        byte[] bytes = out.array();
+        int first = out.position();
+        PackedElements.indexes(advice.size()).forEach(i -> advice.get(i).toBytes(bytes, first + i * Fr.BYTES));
+        return bytes;
     }
 
     /** The inverse of {@link #toBytes}. */

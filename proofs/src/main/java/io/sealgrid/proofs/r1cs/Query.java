@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
  * only says whether its point is in the sum; the few field variables need a multi-scalar multiplication.
  */
 public final class Query {
+    private static final int BLOCK_WORDS = 256;
+
     private final Selection variables;
     private final Selection fields;
 
@@ -34,19 +36,29 @@ public final class Query {
 
     /** Writes one bit a point, least significant first: set where the variable is a bit, and is 1. */
     public void writeMask(Witness witness, MemorySegment mask) {
+        // Through arrays: the JIT may compile a segment's accessors as calls, which are eighty times slower.
+        long[] in = new long[BLOCK_WORDS];
+        long[] out = new long[BLOCK_WORDS];
         long pending = 0;
         int pendingBits = 0;
         long written = 0;
-        for (int i = 0; i < variables.wordCount(); i++) {
-            long selected = variables.word(i);
-            long bits = Long.compress(witness.bits().getAtIndex(JAVA_LONG, i), selected);
-            int count = Long.bitCount(selected);
-            pending |= bits << pendingBits;
-            if (pendingBits + count >= Long.SIZE) {
-                mask.setAtIndex(JAVA_LONG, written++, pending);
-                pending = bits >>> 1 >>> (Long.SIZE - 1 - pendingBits);
+        for (int first = 0; first < variables.wordCount(); first += BLOCK_WORDS) {
+            int words = Math.min(BLOCK_WORDS, variables.wordCount() - first);
+            MemorySegment.copy(witness.bits(), JAVA_LONG, (long) first * Long.BYTES, in, 0, words);
+            int full = 0;
+            for (int i = 0; i < words; i++) {
+                long selected = variables.word(first + i);
+                long bits = Long.compress(in[i], selected);
+                int count = Long.bitCount(selected);
+                pending |= bits << pendingBits;
+                if (pendingBits + count >= Long.SIZE) {
+                    out[full++] = pending;
+                    pending = bits >>> 1 >>> (Long.SIZE - 1 - pendingBits);
+                }
+                pendingBits = (pendingBits + count) % Long.SIZE;
             }
-            pendingBits = (pendingBits + count) % Long.SIZE;
+            MemorySegment.copy(out, 0, mask, JAVA_LONG, written * Long.BYTES, full);
+            written += full;
         }
         if (pendingBits > 0) {
             mask.setAtIndex(JAVA_LONG, written, pending);
