@@ -26,16 +26,23 @@ INLINE FpLimbs fp_reduced(Rows add_rows) {
     return sum.upper_half();
 }
 
-// Products are calls, which measured faster than the fivefold code of inlining them.
-static __device__ __noinline__ FpLimbs fp_product(FpLimbs a, FpLimbs b) {
+INLINE FpLimbs fp_reduced(const FpLimbs& a, const FpLimbs& b) {
     return fp_reduced([&](RunningSum<12>& sum, int i) { sum.add_row(i, a, b[i]); });
 }
 
-static __device__ __noinline__ FpLimbs fp_sum_of_products(FpLimbs a, FpLimbs b, FpLimbs c, FpLimbs d) {
+// a b + c d
+INLINE FpLimbs fp_reduced(const FpLimbs& a, const FpLimbs& b, const FpLimbs& c, const FpLimbs& d) {
     return fp_reduced([&](RunningSum<12>& sum, int i) {
         sum.add_row(i, a, b[i]);
         sum.add_row(i, c, d[i]);
     });
+}
+
+// Products are calls, which measured faster than the fivefold code of inlining them.
+static __device__ __noinline__ FpLimbs fp_product(FpLimbs a, FpLimbs b) { return fp_reduced(a, b); }
+
+static __device__ __noinline__ FpLimbs fp_sum_of_products(FpLimbs a, FpLimbs b, FpLimbs c, FpLimbs d) {
+    return fp_reduced(a, b, c, d);
 }
 
 // Row i is a[i] times itself and twice the limbs above it: 78 products instead of 144.
@@ -100,10 +107,33 @@ struct alignas(16) Fp {
     }
 };
 
+// Both halves of a product in Fp2 come from one call. Two would move twice the registers, and the compiler moves them
+// through the multiplier.
+struct Fp2Limbs {
+    FpLimbs real, imaginary;
+};
+
+// Four products with two reductions cost as much as Karatsuba's three with three, and need no additions.
+static __device__ __noinline__ Fp2Limbs fp2_product(FpLimbs a, FpLimbs ai, FpLimbs b, FpLimbs bi) {
+    const FpLimbs imaginary = fp_reduced(a, bi, ai, b);
+    FpLimbs minus_ai = fp_modulus().doubled();
+    subtract_from(minus_ai, ai);
+    return {fp_reduced(a, b, minus_ai, bi), imaginary};
+}
+
+// (a + ai) (a - ai) and 2 a ai. One factor may be up to 4p.
+static __device__ __noinline__ Fp2Limbs fp2_square(FpLimbs a, FpLimbs ai) {
+    const FpLimbs twice = a.doubled();
+    FpLimbs sum = a;
+    add_to(sum, ai);
+    return {fp_reduced(sum, (Fp{a} - Fp{ai}).limbs), fp_reduced(twice, ai)};
+}
+
 // real + imaginary * i, where i^2 = -1.
 struct Fp2 {
     Fp real, imaginary;
 
+    static INLINE Fp2 of(const Fp2Limbs& limbs) { return {{limbs.real}, {limbs.imaginary}}; }
     static INLINE Fp2 one() { return {Fp::one(), {}}; }
     INLINE Fp2 canonical() const { return {real.canonical(), imaginary.canonical()}; }
     INLINE bool is_blank() const { return real.is_blank() && imaginary.is_blank(); }
@@ -112,13 +142,11 @@ struct Fp2 {
     friend INLINE Fp2 operator-(const Fp2& a, const Fp2& b) { return {a.real - b.real, a.imaginary - b.imaginary}; }
     INLINE Fp2 operator-() const { return {-real, -imaginary}; }
 
-    // Four products with two reductions cost as much as Karatsuba's three with three, and need no additions.
     friend INLINE Fp2 operator*(const Fp2& a, const Fp2& b) {
-        return {Fp::sum_of_products(a.real, b.real, -a.imaginary, b.imaginary),
-                Fp::sum_of_products(a.real, b.imaginary, a.imaginary, b.real)};
+        return of(fp2_product(a.real.limbs, a.imaginary.limbs, b.real.limbs, b.imaginary.limbs));
     }
 
-    INLINE Fp2 squared() const { return {(real + imaginary) * (real - imaginary), (real + real) * imaginary}; }
+    INLINE Fp2 squared() const { return of(fp2_square(real.limbs, imaginary.limbs)); }
 
     static INLINE Fp2 sum_of_products(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) { return a * b + c * d; }
 

@@ -10,31 +10,38 @@ INLINE Affine<F> signed_point(const Affine<F>* points, uint32_t index) {
     return point;
 }
 
-// Adds the points that sorted[begin], sorted[begin + step] and so on name. They lie anywhere in memory.
-template <class F>
-INLINE void add_listed(Xyzz<F>& sum, const Affine<F>* points, const uint32_t* sorted, uint32_t begin, uint32_t end,
-                       uint32_t step) {
+// Visits sorted[begin], sorted[begin + step] and so on, until a visit fails. Their points lie anywhere in memory.
+template <class F, class Visit>
+INLINE bool walk(const Affine<F>* points, const uint32_t* sorted, uint32_t begin, uint32_t end, uint32_t step,
+                 Visit visit) {
 #pragma unroll 1
     for (uint32_t i = begin, next = begin < end ? sorted[begin] : 0; i < end; i += step) {
-        const Affine<F> point = signed_point(points, next);
+        const uint32_t index = next;
         next = sorted[min(i + step, end - 1)];
         prefetch(points + (next & ~NEGATED));
-        sum.add(point);
+        if (!visit(index)) return false;
     }
+    return true;
 }
 
-// A thread for each bucket. Buckets that are `fresh` hold nothing yet; the others are added to.
+// A thread for each bucket. Buckets that are `fresh` hold nothing yet; the others are added to. One that would need a
+// doubling, or whose sum cancels on the way, is left as it was and joins the heavy ones.
 template <class F>
 INLINE void fill_buckets(Xyzz<F>* buckets, uint32_t count, bool fresh, const Affine<F>* points, const uint32_t* sorted,
-                         const uint32_t* starts, const uint32_t* order, uint32_t max_light) {
+                         const uint32_t* starts, const uint32_t* order, uint32_t max_light, uint32_t* heavy) {
     if (thread_index() >= count) return;
     uint32_t bucket = order[thread_index()], begin = starts[bucket], end = starts[bucket + 1];
     if (end - begin > max_light) end = begin;
     if (begin == end && !fresh) return;
     Xyzz<F> sum = {};
     if (!fresh) sum = buckets[bucket];
-    add_listed(sum, points, sorted, begin, end, 1);
-    buckets[bucket] = sum;
+    auto add = [&](uint32_t index) { return sum.add_if_distinct(points + (index & ~NEGATED), index & NEGATED); };
+    if (walk(points, sorted, begin, end, 1, add)) {
+        buckets[bucket] = sum;
+    } else {
+        heavy[1 + atomicAdd(&heavy[0], 1)] = bucket;
+        if (fresh) buckets[bucket] = {};
+    }
 }
 
 // Repeated values, as in a Window PoSt that is padded with one sector, can put too many points into a bucket for a
@@ -55,7 +62,10 @@ INLINE void sum_pieces(Xyzz<F>* piece_sums, const Affine<F>* points, const uint3
     }
     if (starts[high] < begin + PIECE) return;
     Xyzz<F> sum = {};
-    add_listed(sum, points, sorted, begin + lane, begin + PIECE, WARP);
+    walk(points, sorted, begin + lane, begin + PIECE, WARP, [&](uint32_t index) {
+        sum.add(signed_point(points, index));
+        return true;
+    });
     Xyzz<F> total = sum;
     sum_over<WARP>(total);
     if (lane == 0) piece_sums[piece] = total;

@@ -34,6 +34,22 @@ struct Xyzz {
         finish_addition(p, r);
     }
 
+    // The same for the hottest loop, where registers are short: it loads a coordinate only when that is needed, and has
+    // no code for a point that is equal or opposite to this one. For such a point it returns false.
+    INLINE bool add_if_distinct(const Affine<F>* point, bool negated) {
+        F point_y = load(&point->y);
+        if (point_y.is_blank()) return true;
+        if (negated) point_y = -point_y;
+        if (is_identity()) {
+            *this = {load(&point->x), point_y, F::one(), F::one()};
+            return true;
+        }
+        F r = point_y * zzz - y, p = load(&point->x) * zz - x;
+        if (p.is_zero()) return false;
+        finish_distinct(p, r);
+        return true;
+    }
+
     // add-2008-s: 12 products and 2 squares.
     INLINE void add(const Xyzz& other) {
         if (other.is_identity()) return;
@@ -60,14 +76,16 @@ struct Xyzz {
   private:
     // p and r are the differences in x and y between the other point and this one, over this one's denominators.
     INLINE void finish_addition(const F& p, const F& r) {
-        if (p.is_zero()) {
-            if (r.is_zero()) {
-                double_in_place();
-            } else {
-                *this = {};
-            }
-            return;
+        if (!p.is_zero()) {
+            finish_distinct(p, r);
+        } else if (r.is_zero()) {
+            double_in_place();
+        } else {
+            *this = {};
         }
+    }
+
+    INLINE void finish_distinct(const F& p, const F& r) {
         F pp = p.squared(), ppp = p * pp;
         zz = zz * pp;
         zzz = zzz * ppp;
@@ -89,6 +107,7 @@ __device__ __noinline__ void add_by_call(Xyzz<F>& sum, const Xyzz<F>& point) {
 constexpr int POINT_THREADS = 128;
 constexpr int G1_BLOCKS_PER_SM = 3;
 constexpr int G2_BLOCKS_PER_SM = 2;
+constexpr int G1_FILL_BLOCKS_PER_SM = 4;
 constexpr int WEIGH_BLOCKS_PER_SM = 2;
 
 // Leaves the sum of the points of `Size` threads, a warp or the block, in the first of them.

@@ -91,7 +91,8 @@ final class BucketMsm {
                 sorted,
                 starts,
                 sort.order.address(),
-                maxLight);
+                maxLight,
+                sort.heavy.address());
         long pieces = (long) count * run.windows() / POINTS_PER_PIECE;
         stream.launch(
                 PointKernels.name("sum_pieces", group),

@@ -36,7 +36,7 @@ final class BucketSort {
     /** The buckets, with those of like size side by side. */
     final DeviceBuffer order;
 
-    /** The number of buckets that are too large for one thread, and then those buckets. */
+    /** The number of buckets that one thread cannot fill, and then those buckets. Any bucket may end up here. */
     final DeviceBuffer heavy;
 
     BucketSort(long maxDigits, long maxBuckets, Allocator allocator) {
@@ -49,7 +49,7 @@ final class BucketSort {
         // The last leaf is filled up with empty buckets.
         starts = allocator.take((buckets + (1 << LOG2_MAX_KEYS_PER_LEAF)) * Integer.BYTES);
         order = allocator.take(buckets * Integer.BYTES);
-        heavy = allocator.take((1 + maxDigits / MIN_LIGHT_BUCKET) * Integer.BYTES);
+        heavy = allocator.take((1 + buckets) * Integer.BYTES);
     }
 
     long maxDigits() {

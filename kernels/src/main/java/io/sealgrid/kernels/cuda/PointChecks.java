@@ -114,6 +114,8 @@ final class PointChecks {
                 new Case("extreme scalars", 77, 4, random, i -> EXTREME_SCALARS.get(i % EXTREME_SCALARS.size())),
                 new Case("all scalars in one bucket", Math.max(count, OVER_TWO_PIECES), 1, random, _ -> some),
                 new Case("equal points", 129, 3, _ -> some, _ -> some),
+                new Case("equal points in small buckets", 7, 1, _ -> some, _ -> some),
+                new Case("equal points in two chunks", 33, 1, i -> i % 32 == 0 ? some : Fr.ZERO, _ -> some),
                 new Case("opposite points", 128, 1, i -> i % 2 == 0 ? some : some.negate(), _ -> some),
                 new Case(
                         "few points, with the identity",

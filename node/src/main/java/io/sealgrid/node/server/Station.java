@@ -132,7 +132,7 @@ final class Station {
                 .toList();
     }
 
-    synchronized boolean isWanted(String circuit) {
+    private boolean isWanted(String circuit) {
         return claimFor(circuit).isPresent();
     }
 

@@ -28,6 +28,11 @@ import org.junit.jupiter.api.TestFactory;
 class FuzzTest {
     private static final int SHORT_RUNS = 1500;
 
+    /** A short run is over before the optimizing compiler has paid for itself. */
+    private static final int QUICK_JIT = 1;
+
+    private static final int FULL_JIT = 4;
+
     private record Outcome(long runs, long seedEdges, long edges, Duration cpu) {}
 
     @TestFactory
@@ -35,8 +40,8 @@ class FuzzTest {
         Integer seconds = Integer.getInteger("fuzz.seconds");
         if (seconds == null) {
             return Stream.of(DynamicTest.dynamicTest("all", () -> {
-                Outcome outcome =
-                        fuzz("all", Fuzzer.PARSERS, "-runs=" + SHORT_RUNS, "-seed=" + Long.getLong("seed", 1));
+                Outcome outcome = fuzz(
+                        "all", Fuzzer.PARSERS, QUICK_JIT, "-runs=" + SHORT_RUNS, "-seed=" + Long.getLong("seed", 1));
 
                 assertThat(outcome.runs()).isGreaterThanOrEqualTo(SHORT_RUNS);
                 assertThat(outcome.edges()).isGreaterThan(outcome.seedEdges());
@@ -46,7 +51,7 @@ class FuzzTest {
         return (asked.isEmpty() ? Fuzzer.PARSERS : asked)
                 .stream()
                         .map(parser -> DynamicTest.dynamicTest(parser, () -> {
-                            Outcome outcome = fuzz(parser, List.of(parser), "-max_total_time=" + seconds);
+                            Outcome outcome = fuzz(parser, List.of(parser), FULL_JIT, "-max_total_time=" + seconds);
                             System.out.printf(
                                     "%s: no fault in %d inputs and %d CPU seconds; edges: %d by the seeds, %d in all%n",
                                     parser,
@@ -57,7 +62,7 @@ class FuzzTest {
                         }));
     }
 
-    private static Outcome fuzz(String name, List<String> parsers, String... limits)
+    private static Outcome fuzz(String name, List<String> parsers, int jitLevel, String... limits)
             throws IOException, InterruptedException {
         Path folder = Path.of("target", "fuzz", name).toAbsolutePath();
         writeSeeds(parsers, folder);
@@ -65,8 +70,7 @@ class FuzzTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
                 "-XX:+UseSerialGC",
-                // A short run is over before the optimizing compiler has paid for itself.
-                "-XX:TieredStopAtLevel=" + (name.equals("all") ? 1 : 4),
+                "-XX:TieredStopAtLevel=" + jitLevel,
                 "-XX:+EnableDynamicAgentLoading",
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",
