@@ -150,9 +150,12 @@ final class MemoryPlan {
         tables.forEach(
                 (circuit, packed) -> programs.put(circuit, new KeyProgram(packed, choice, card, lasting, scratch)));
         long maskBytes = largest(circuit -> new SlotLayout(circuit).maskBytes());
+        long slotCount = largest(choice::slots);
+        // One allocation, since the driver would round each mask up.
+        Region masks = new Region(lasting.take(slotCount * Region.aligned(maskBytes)));
         List<WitnessSums.Buffers> slots = Stream.generate(
-                        () -> new WitnessSums.Buffers(lasting.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))
-                .limit(largest(choice::slots))
+                        () -> new WitnessSums.Buffers(masks.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))
+                .limit(slotCount)
                 .toList();
         return new Layout(programs, lasting.take(largest(Witness::bytes)), slots);
     }

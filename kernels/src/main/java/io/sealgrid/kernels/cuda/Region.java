@@ -25,10 +25,15 @@ final class Region implements Allocator {
         return new Region(new DeviceBuffer(0, Long.MAX_VALUE));
     }
 
+    /** The room that a piece takes. */
+    static long aligned(long bytes) {
+        return Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+    }
+
     @Override
     public DeviceBuffer take(long bytes) {
         DeviceBuffer piece = buffer.slice(used, bytes);
-        used += Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+        used += aligned(bytes);
         highWater.accumulateAndGet(used, Math::max);
         return piece;
     }
