@@ -14,12 +14,10 @@ import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.host.Placement;
-import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.testing.ReferenceFiles;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -53,7 +51,7 @@ class OtherKindsTest {
                 Prover prover = cpu.start(List.of(key), ProverOptions.defaults())) {
             assertThat(key.srs().vk().toBytes()).isEqualTo(ReferenceFiles.verifyingKey(circuit));
             for (String name : jobs.split(" ", -1)) {
-                ProofJob job = JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(name)));
+                ProofJob job = ReferenceFiles.readJob(name);
                 List<ReferenceFiles.PartitionAnswer> answers = ReferenceFiles.jobAnswers(name);
                 assertThat(answers).hasSameSizeAs(job.partitions());
                 for (ReferenceFiles.PartitionAnswer answer : answers) {

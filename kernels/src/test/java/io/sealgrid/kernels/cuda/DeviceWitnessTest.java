@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.cuda;
 
+import static io.sealgrid.proofs.testing.Damage.plusOne;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,7 +19,6 @@ import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.host.Placement;
-import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Assignment;
@@ -28,7 +28,6 @@ import io.sealgrid.proofs.r1cs.UnsatisfiedException;
 import io.sealgrid.proofs.r1cs.Witness;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import io.sealgrid.proofs.testing.Witnesses;
-import java.io.ByteArrayInputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,18 +39,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** PoSt's witnesses on the emulated GPU. */
 class DeviceWitnessTest {
-    private static final ProofJob WINDOW = job("window-2KiB");
+    private static final ProofJob WINDOW = ReferenceFiles.readJob("window-2KiB");
     private static final Circuit CIRCUIT = WINDOW.circuit().compile();
     private static final Assignment GOOD = WINDOW.partitions().getFirst();
 
     @ParameterizedTest
     @ValueSource(strings = {"window-2KiB-padded", "window-512MiB", "winning-8MiB", "winning-64GiB"})
     void isThatOfTheCpu(String name) {
-        ProofJob job = job(name);
-        try (CudaDevice device = Emulator.open(0);
-                CheckBench bench = new CheckBench(device.gpu())) {
-            assertThatCode(() -> WitnessChecks.formulas(
-                            bench, job.circuit().compile(), job.partitions().getFirst()))
+        ProofJob job = ReferenceFiles.readJob(name);
+        try (CudaDevice device = Emulator.open(0)) {
+            assertThatCode(() -> KernelChecks.compareWitness(
+                            device, job.circuit().compile(), job.partitions().getFirst()))
                     .doesNotThrowAnyException();
         }
     }
@@ -68,12 +66,12 @@ class DeviceWitnessTest {
     void anyDamageIsNamedAsOnTheCpu() {
         List<Assignment> damaged = new ArrayList<>();
         for (int i = 0; i < GOOD.inputs().size(); i += 5) {
-            damaged.add(new Assignment(changed(GOOD.inputs(), i), GOOD.advice()));
+            damaged.add(new Assignment(plusOne(GOOD.inputs(), i), GOOD.advice()));
         }
         for (int i = 0; i < GOOD.advice().size(); i += 13) {
-            damaged.add(new Assignment(GOOD.inputs(), changed(GOOD.advice(), i)));
+            damaged.add(new Assignment(GOOD.inputs(), plusOne(GOOD.advice(), i)));
             // With a second fault, which the GPU meets in an earlier wave.
-            damaged.add(new Assignment(changed(GOOD.inputs(), GOOD.inputs().size() - 1), changed(GOOD.advice(), i)));
+            damaged.add(new Assignment(plusOne(GOOD.inputs(), GOOD.inputs().size() - 1), plusOne(GOOD.advice(), i)));
         }
         try (CudaDevice device = Emulator.open(0)) {
             for (Assignment bad : damaged) {
@@ -87,7 +85,7 @@ class DeviceWitnessTest {
 
     @Test
     void valuesThatAreDamagedOnTheWayAreTheDevicesFault() {
-        Assignment arrived = new Assignment(GOOD.inputs(), changed(GOOD.advice(), 0));
+        Assignment arrived = new Assignment(GOOD.inputs(), plusOne(GOOD.advice(), 0));
         try (CudaDevice device = Emulator.open(0)) {
             assertThatThrownBy(() -> feed(device, GOOD, arrived))
                     .isInstanceOf(DeviceException.class)
@@ -125,15 +123,5 @@ class DeviceWitnessTest {
             feed.prepare(arrived, host, Runnable::run);
             feed.feed(bench.timeline, sent, host, bench.session.take(Witness.bytes(CIRCUIT)), bench.session.newEvent());
         }
-    }
-
-    private static List<Fr> changed(List<Fr> values, int index) {
-        List<Fr> copy = new ArrayList<>(values);
-        copy.set(index, copy.get(index).plus(Fr.ONE));
-        return copy;
-    }
-
-    private static ProofJob job(String name) {
-        return JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(name)));
     }
 }

@@ -15,12 +15,10 @@ import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.Placement;
-import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.testing.ReferenceFiles;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -83,7 +81,7 @@ class ReferenceProofsOnGpuTest {
     private static void compare(Prover prover, ProvingKey key, String jobs) throws IOException {
         try (prover) {
             for (String job : jobs.split(" ", -1)) {
-                ProofJob sector = JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)));
+                ProofJob sector = ReferenceFiles.readJob(job);
                 List<ReferenceFiles.PartitionAnswer> answers = ReferenceFiles.jobAnswers(job);
                 List<CompletableFuture<PartitionProof>> proofs = answers.stream()
                         .map(answer ->

@@ -18,7 +18,6 @@ import io.sealgrid.proofs.groth16.Srs;
 import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.MemoryBlock;
-import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.input.SectorReader;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.porep.Sector;
@@ -113,7 +112,7 @@ public final class TestFarm implements AutoCloseable {
     }
 
     public static ProofJob job(String name) {
-        return JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(name)));
+        return ReferenceFiles.readJob(name);
     }
 
     public static Membership embedded() {

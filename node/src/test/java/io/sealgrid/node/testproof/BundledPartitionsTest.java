@@ -8,13 +8,11 @@ import io.sealgrid.proofs.circuits.PoStCircuit;
 import io.sealgrid.proofs.circuits.PoStShape;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.PackedElements;
-import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.sector.SectorSize;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import io.sealgrid.proofs.testing.Witnesses;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -62,9 +60,7 @@ class BundledPartitionsTest {
     }
 
     private static Assignment firstPartition(String job) {
-        return JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)))
-                .partitions()
-                .getFirst();
+        return ReferenceFiles.readJob(job).partitions().getFirst();
     }
 
     /**

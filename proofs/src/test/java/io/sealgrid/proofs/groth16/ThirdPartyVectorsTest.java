@@ -2,6 +2,7 @@ package io.sealgrid.proofs.groth16;
 
 import static io.sealgrid.proofs.curve.Group.G1;
 import static io.sealgrid.proofs.curve.Group.G2;
+import static io.sealgrid.proofs.testing.Damage.plusOne;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -58,8 +59,7 @@ class ThirdPartyVectorsTest {
                 .toList();
         assertThat(verifier.verify(proof(vector), inputs)).isTrue();
         for (int i = 0; i < inputs.size(); i++) {
-            List<Fr> changed = new ArrayList<>(inputs);
-            changed.set(i, inputs.get(i).plus(Fr.ONE));
+            List<Fr> changed = plusOne(inputs, i);
             assertThat(verifier.verify(proof(vector), changed))
                     .as("input %d", i)
                     .isFalse();

@@ -11,7 +11,6 @@ import io.sealgrid.proofs.testing.ReferenceFiles;
 import io.sealgrid.proofs.testing.ReferenceFiles.PartitionAnswer;
 import io.sealgrid.proofs.testing.SharedFiles;
 import io.sealgrid.proofs.testing.Witnesses;
-import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -33,7 +32,7 @@ class ReferenceWitnessTest {
     @ParameterizedTest
     @MethodSource("jobs")
     void everyAnsweredPartitionHasFilecoinsWitness(String job) {
-        ProofJob sector = JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(job)));
+        ProofJob sector = ReferenceFiles.readJob(job);
         List<PartitionAnswer> answers = ReferenceFiles.jobAnswers(job);
 
         assertThat(answers).isNotEmpty();
@@ -48,7 +47,7 @@ class ReferenceWitnessTest {
     @ParameterizedTest
     @ValueSource(strings = {"window-2KiB-padded", "winning-64GiB", "snap-2KiB"})
     void theShortcutsOfAWitnessSatisfyEveryRow(String name) {
-        RowEvaluator.check(solve(JobReader.read(new ByteArrayInputStream(ReferenceFiles.job(name))), 0));
+        RowEvaluator.check(solve(ReferenceFiles.readJob(name), 0));
     }
 
     @Test

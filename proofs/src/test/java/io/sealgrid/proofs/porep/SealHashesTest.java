@@ -1,8 +1,8 @@
 package io.sealgrid.proofs.porep;
 
+import static io.sealgrid.proofs.testing.Damage.plusOne;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.input.SectorReader;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.Circuit;
@@ -73,12 +73,6 @@ class SealHashesTest {
         } catch (UnsatisfiedException _) {
             return false;
         }
-    }
-
-    private static List<Fr> plusOne(List<Fr> values, int index) {
-        List<Fr> changed = new ArrayList<>(values);
-        changed.set(index, values.get(index).plus(Fr.ONE));
-        return changed;
     }
 
     private static Sector read(String job) {

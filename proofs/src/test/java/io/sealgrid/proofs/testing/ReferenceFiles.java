@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sealgrid.proofs.input.JobReader;
+import io.sealgrid.proofs.job.ProofJob;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,6 +69,10 @@ public final class ReferenceFiles {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public static ProofJob readJob(String name) {
+        return JobReader.read(new ByteArrayInputStream(job(name)));
     }
 
     /** Writes {@link #job} as {@code NAME.json} in a folder. */
