@@ -408,7 +408,7 @@ class GatewayTest {
     private static void assertProves(String name, Future<ProveResponse> call) throws Exception {
         AwaitProofResponse result = call.get().getResult();
         assertThat(result.getStatus()).as(result.getErrorMessage()).isEqualTo(Status.COMPLETED);
-        ProofJob job = TestFarm.job(name);
+        ProofJob job = ReferenceFiles.readJob(name);
         Verifier verifier = new Verifier(
                 VerifyingKey.fromBytes(ReferenceFiles.verifyingKey(job.circuit().toString())));
         assertThat(result.getProof().size()).isEqualTo(job.partitions().size() * Proof.BYTES);

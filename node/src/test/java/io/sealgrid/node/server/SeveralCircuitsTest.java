@@ -44,11 +44,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** A node that serves all four kinds of proof on simulated devices, as its clients see it. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SeveralCircuitsTest {
-    private static final ProofJob POREP = TestFarm.job("sealed-2KiB");
-    private static final ProofJob LONG_POREP = TestFarm.job("sealed-2KiB-ni");
-    private static final ProofJob SNAP = TestFarm.job("snap-2KiB");
-    private static final ProofJob WINDOW = TestFarm.job("window-2KiB");
-    private static final ProofJob WINNING = TestFarm.job("winning-2KiB");
+    private static final ProofJob POREP = ReferenceFiles.readJob("sealed-2KiB");
+    private static final ProofJob LONG_POREP = ReferenceFiles.readJob("sealed-2KiB-ni");
+    private static final ProofJob SNAP = ReferenceFiles.readJob("snap-2KiB");
+    private static final ProofJob WINDOW = ReferenceFiles.readJob("window-2KiB");
+    private static final ProofJob WINNING = ReferenceFiles.readJob("winning-2KiB");
     private static final List<CircuitId> ALL =
             Stream.of(POREP, SNAP, WINDOW, WINNING).map(ProofJob::circuit).toList();
 

@@ -19,7 +19,6 @@ import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.input.SectorReader;
-import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.porep.Sector;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.testing.ReferenceFiles;
@@ -109,10 +108,6 @@ public final class TestFarm implements AutoCloseable {
                 false,
                 TestFarm::randomBlinding,
                 Level.DEBUG);
-    }
-
-    public static ProofJob job(String name) {
-        return ReferenceFiles.readJob(name);
     }
 
     public static Membership embedded() {

@@ -23,15 +23,18 @@ public record Assignment(List<Fr> inputs, List<Fr> advice) {
 
     /** The two counts in 32 bits, then every element in 32 bytes, all little-endian. */
     public byte[] toBytes() {
-        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + Fr.BYTES * (inputs.size() + advice.size()))
+        byte[] bytes = ByteBuffer.allocate(HEADER_BYTES + Fr.BYTES * (inputs.size() + advice.size()))
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(inputs.size())
-                .putInt(advice.size());
-        inputs.forEach(value -> out.put(value.toBytes()));
-        byte[] bytes = out.array();
-        int first = out.position();
-        PackedElements.indexes(advice.size()).forEach(i -> advice.get(i).toBytes(bytes, first + i * Fr.BYTES));
+                .putInt(advice.size())
+                .array();
+        write(inputs, bytes, HEADER_BYTES);
+        write(advice, bytes, HEADER_BYTES + Fr.BYTES * inputs.size());
         return bytes;
+    }
+
+    private static void write(List<Fr> values, byte[] bytes, int offset) {
+        PackedElements.indexes(values.size()).forEach(i -> values.get(i).toBytes(bytes, offset + i * Fr.BYTES));
     }
 
     /** The inverse of {@link #toBytes}. */
