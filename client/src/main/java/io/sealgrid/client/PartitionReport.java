@@ -46,7 +46,7 @@ public final class PartitionReport {
         return elapsed;
     }
 
-    /** {@return the time that this client took to verify the partition} */
+    /** {@return the time that this client took to verify the partition, once its proof had come} */
     public Duration verification() {
         return verification;
     }

@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -91,10 +92,11 @@ final class Submission {
 
     private PartitionReport prove(Router.Job job, int partition, Verifier verifier) {
         List<Fr> inputs = sector.publicInputs(partition);
+        Predicate<Proof> isValid = verifier.prepare(inputs, Thread::startVirtualThread);
         AtomicLong verifyNanos = new AtomicLong();
         Router.Answer answer = router.route(job, partition, () -> encode(partition, inputs), proof -> {
             long start = System.nanoTime();
-            Optional<String> fault = fault(proof, inputs, verifier);
+            Optional<String> fault = fault(proof, isValid);
             verifyNanos.set(System.nanoTime() - start);
             return fault;
         });
@@ -118,14 +120,14 @@ final class Submission {
         return assignment.toBytes();
     }
 
-    private static Optional<String> fault(byte[] bytes, List<Fr> inputs, Verifier verifier) {
+    private static Optional<String> fault(byte[] bytes, Predicate<Proof> isValid) {
         Proof proof;
         try {
             proof = Proof.fromBytes(bytes);
         } catch (InvalidInputException malformed) {
             return Optional.of("returned a malformed proof: " + malformed.getMessage());
         }
-        return verifier.verify(proof, inputs) ? Optional.empty() : Optional.of("returned a proof that does not verify");
+        return isValid.test(proof) ? Optional.empty() : Optional.of("returned a proof that does not verify");
     }
 
     private void collect(int partition, PartitionReport report) {

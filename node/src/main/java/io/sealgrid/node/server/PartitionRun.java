@@ -8,6 +8,7 @@ import io.sealgrid.kernels.PartitionProof;
 import io.sealgrid.node.server.Station.Outcome;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.groth16.Blinding;
+import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** One admitted partition, from its permit to its reply. It blocks, and needs a thread of its own. */
@@ -57,8 +59,9 @@ record PartitionRun(
     private Optional<byte[]> prove() {
         try {
             Assignment assignment = Assignment.fromBytes(request.assignment());
+            Predicate<Proof> isValid = key.verifier().prepare(assignment.inputs(), Thread::startVirtualThread);
             PartitionProof proof = onDevice(assignment);
-            if (!key.verifier().verify(proof.proof(), assignment.inputs())) {
+            if (!isValid.test(proof.proof())) {
                 throw new DeviceException("its proof does not verify");
             }
             byte[] bytes = proof.proof().toBytes();

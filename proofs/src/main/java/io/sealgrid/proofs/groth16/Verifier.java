@@ -1,12 +1,15 @@
 package io.sealgrid.proofs.groth16;
 
+import com.google.common.base.Suppliers;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.curve.FixedPoints;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Pairing;
-import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Checks proofs under one key. Thread-safe; keep it for all proofs of a circuit. */
@@ -28,19 +31,34 @@ public final class Verifier {
      * @throws InvalidInputException if the key is for another number of inputs
      */
     public boolean verify(Proof proof, List<Fr> inputs) {
+        return prepare(inputs, _ -> {}).test(proof);
+    }
+
+    /**
+     * Does what {@link #verify} does, for a proof that is still to come. The inputs' share of the work, which is nearly
+     * all of it for a Window PoSt, is offered to the executor; the first check does it if that has not begun.
+     */
+    public Predicate<Proof> prepare(List<Fr> inputs, Executor meanwhile) {
         if (inputs.size() != key.ic().size() - 1) {
             throw new InvalidInputException("the verifying key is for %d public inputs, not %d"
                     .formatted(key.ic().size() - 1, inputs.size()));
         }
+        Supplier<Pairing> known = Suppliers.memoize(() ->
+                alphaBeta.times(Pairing.of(key.ic().getFirst().plus(inputPoints.combine(inputs)), key.gammaG2())));
+        meanwhile.execute(() -> {
+            var _ = known.get();
+        });
+        return proof -> balances(proof, known);
+    }
+
+    private boolean balances(Proof proof, Supplier<Pairing> known) {
         // A proof that comes straight from a device has not been through Proof.fromBytes.
         if (Stream.of(proof.a(), proof.b(), proof.c()).anyMatch(point -> point.isIdentity() || !point.isInGroup())) {
             return false;
         }
-        Point inputSum = key.ic().getFirst().plus(inputPoints.combine(inputs));
         return Pairing.of(proof.a().negate(), proof.b())
-                .times(alphaBeta)
-                .times(Pairing.of(inputSum, key.gammaG2()))
                 .times(Pairing.of(proof.c(), key.deltaG2()))
+                .times(known.get())
                 .isOne();
     }
 }
