@@ -14,9 +14,8 @@ INLINE FpLimbs fp_modulus() {
 
 // Interleaves a Montgomery reduction with the rows of products that `add_rows` gives.
 template <class Rows>
-INLINE FpLimbs fp_reduced(Rows add_rows) {
+INLINE FpLimbs fp_reduced(Rows add_rows, RunningSum<12> sum = {}) {
     constexpr uint32_t FACTOR = 0xfffcfffd;  // -1/p mod 2^32
-    RunningSum<12> sum;
 #pragma unroll
     for (int i = 0; i < 12; i++) {
         add_rows(sum, i);
@@ -36,6 +35,14 @@ INLINE FpLimbs fp_reduced(const FpLimbs& a, const FpLimbs& b, const FpLimbs& c, 
         sum.add_row(i, a, b[i]);
         sum.add_row(i, c, d[i]);
     });
+}
+
+// wide + a b. The upper half joins last, since the running sum must stay short.
+INLINE FpLimbs fp_reduced(const Limbs<24>& wide, const FpLimbs& a, const FpLimbs& b) {
+    FpLimbs result =
+        fp_reduced([&](RunningSum<12>& sum, int i) { sum.add_row(i, a, b[i]); }, RunningSum<12>::of(wide.slice<12>(0)));
+    add_to(result, wide.slice<12>(12));
+    return result;
 }
 
 // Products are calls, which measured faster than the fivefold code of inlining them.
@@ -113,12 +120,11 @@ struct Fp2Limbs {
     FpLimbs real, imaginary;
 };
 
-// Four products with two reductions cost as much as Karatsuba's three with three, and need no additions.
+// Gauss's three products, with two reductions: the halves share (a - ai) bi.
 static __device__ __noinline__ Fp2Limbs fp2_product(FpLimbs a, FpLimbs ai, FpLimbs b, FpLimbs bi) {
-    const FpLimbs imaginary = fp_reduced(a, bi, ai, b);
-    FpLimbs minus_ai = fp_modulus().doubled();
-    subtract_from(minus_ai, ai);
-    return {fp_reduced(a, b, minus_ai, bi), imaginary};
+    const Limbs<24> shared = wide_product((Fp{a} - Fp{ai}).limbs, bi);
+    const FpLimbs sum = (Fp{b} + Fp{bi}).limbs, difference = (Fp{b} - Fp{bi}).limbs;
+    return {fp_reduced(shared, a, difference), fp_reduced(shared, ai, sum)};
 }
 
 // (a + ai) (a - ai) and 2 a ai. One factor may be up to 4p.

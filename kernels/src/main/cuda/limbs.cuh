@@ -78,6 +78,13 @@ template <int N>
 struct RunningSum {
     Limbs<2 * N> by_parity[2] = {};
 
+    static INLINE RunningSum of(const Limbs<N>& start) {
+        RunningSum sum;
+#pragma unroll
+        for (int i = 0; i < N; i++) sum.by_parity[0][i] = start[i];
+        return sum;
+    }
+
     INLINE Limbs<2 * N>& starting_at(int limb) { return by_parity[limb & 1]; }
 
     // Adds a[j] b 2^(32 (row + j)) for all j from `first` on. With `carry_in`, the flag joins the first odd j.
@@ -101,3 +108,17 @@ struct RunningSum {
         return sum;
     }
 };
+
+// Left alone, the assembler overlaps all rows, and runs out of flags for their carries. So each row is made to wait for
+// an earlier one, through a zero that the assembler does not know to be one: grids have a single dimension.
+template <int N>
+INLINE Limbs<2 * N> wide_product(const Limbs<N>& a, const Limbs<N>& b) {
+    RunningSum<N> sum;
+#pragma unroll
+    for (int i = 0; i < N; i++) {
+        const uint32_t zero = i < 2 ? 0 : sum.starting_at(i - 1)[i - 2 + N] & blockIdx.z;
+        sum.add_row(i, a, b[i] | zero);
+    }
+    add_to(sum.by_parity[0], sum.by_parity[1]);
+    return sum.by_parity[0];
+}

@@ -27,7 +27,7 @@ enum Result {
     LAUNCH_OUT_OF_RESOURCES = 701
 };
 
-constexpr int DEVICES = 2, MAX_PARAMETERS = 12, CAPABILITY_MAJOR = 75;
+constexpr int DEVICES = 2, MAX_PARAMETERS = 13, CAPABILITY_MAJOR = 75;
 constexpr size_t DEVICE_BYTES = size_t{4} << 30, PAGE = 4096;
 
 struct Moment {
@@ -111,7 +111,7 @@ bool remember_all(Kernels... kernels) {
 const bool registered = remember_all(
     run_formulas, evaluate_rows, fill_twiddles, cyclic_inverse, negacyclic_forward, negacyclic_inverse, combine,
     recode_reversed, recode_gathered, recode_selected, count_bins, fill_bins, count_leaves, fill_leaves, place_parts,
-    sort_leaves, order_buckets, probe_fr, probe_fp, IN_BOTH_GROUPS(fill_buckets), IN_BOTH_GROUPS(sum_pieces),
+    sort_leaves, order_buckets, probe_fr, probe_fp, probe_fp2, IN_BOTH_GROUPS(fill_buckets), IN_BOTH_GROUPS(sum_pieces),
     IN_BOTH_GROUPS(fill_heavy_buckets), IN_BOTH_GROUPS(weigh_buckets), IN_BOTH_GROUPS(sum_by_pattern),
     IN_BOTH_GROUPS(sum_patterns), IN_BOTH_GROUPS(sum_runs), IN_BOTH_GROUPS(multiply_base), IN_BOTH_GROUPS(normalize));
 
@@ -238,8 +238,9 @@ Result cuLaunchKernel(void* function, unsigned blocks, unsigned, unsigned, unsig
     for (size_t i = 0; i < parameter_counts[function]; i++) p[i] = *parameters[i];
     auto kernel = reinterpret_cast<void (*)(...)>(function);
     return enqueue(stream, [=] {
-        fibers::run_grid(blocks, threads,
-                         [&] { kernel(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11]); });
+        fibers::run_grid(blocks, threads, [&] {
+            kernel(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11], p[12]);
+        });
     });
 }
 

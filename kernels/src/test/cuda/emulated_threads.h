@@ -19,7 +19,7 @@
 using std::min;
 
 struct Dimension {
-    uint32_t x;
+    uint32_t x, z;
 };
 inline Dimension threadIdx, blockIdx, blockDim, gridDim;
 
