@@ -13,18 +13,6 @@ struct Instance {
     Relocation relocation;
 };
 
-INLINE Fr sum_over_warp(Fr value) {
-#pragma unroll 1
-    for (uint32_t distance = WARP / 2; distance > 0; distance /= 2) {
-        Fr other;
-#pragma unroll
-        for (int i = 0; i < Fr::N; i++)
-            other.limbs[i] = __shfl_sync(WHOLE_WARP, value.limbs[i], threadIdx.x % WARP ^ distance);
-        value = value + other;
-    }
-    return value;
-}
-
 // One thread for each element of the domain; those past the last row write zero. A block knows the instance of its
 // first row, and one more instance follows the last, whose first row is the number of rows.
 KERNEL(ROW_THREADS)
@@ -48,7 +36,7 @@ evaluate_rows(Fr* values, uint32_t domain, uint32_t rows, uint32_t side, const u
         auto owners_value = [&](uint32_t own) { return __shfl_sync(WHOLE_WARP, own, owner); };
         Relocation theirs = {owners_value(at.first_bit), owners_value(at.first_field), owners_value(at.first_import)};
         uint32_t their_begin = owners_value(begin), their_end = owners_value(end);
-        Fr total = sum_over_warp(tables.sum(their_begin + lane, their_end, WARP, theirs));
+        Fr total = sum_over_lanes(WARP, tables.sum(their_begin + lane, their_end, WARP, theirs));
         if (lane == owner) value = total;
     }
     if (row < domain) values[row] = value;

@@ -38,3 +38,18 @@ struct TermTables {
         return total;
     }
 };
+
+INLINE Fr from_lane(uint32_t lane, Fr value) {
+#pragma unroll
+    for (int i = 0; i < Fr::N; i++) value.limbs[i] = __shfl_sync(WHOLE_WARP, value.limbs[i], lane);
+    return value;
+}
+
+// Gives every lane the sum over its group of neighbours, whose size is a power of two.
+INLINE Fr sum_over_lanes(uint32_t group, Fr value) {
+#pragma unroll 1
+    for (uint32_t distance = group / 2; distance > 0; distance /= 2) {
+        value = value + from_lane(threadIdx.x % WARP ^ distance, value);
+    }
+    return value;
+}

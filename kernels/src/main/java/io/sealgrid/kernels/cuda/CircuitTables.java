@@ -12,7 +12,9 @@ record CircuitTables(Circuit circuit, RowTables rows, Optional<FormulaTables> fo
                 circuit.hasFormulas() ? Optional.of(FormulaTables.of(circuit)) : Optional.empty());
     }
 
-    WitnessFeed placeWitnessFeed(Allocator lasting) {
-        return formulas.isPresent() ? new DeviceWitness(circuit, formulas.get(), lasting) : new HostWitness(circuit);
+    WitnessFeed placeWitnessFeed(GpuCard card, Allocator lasting) {
+        return formulas.isPresent()
+                ? new DeviceWitness(circuit, formulas.get(), DeviceWitness.maxWaveForWarps(card), lasting)
+                : new HostWitness(circuit);
     }
 }

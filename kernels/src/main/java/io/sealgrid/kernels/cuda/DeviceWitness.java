@@ -19,7 +19,10 @@ import java.util.concurrent.Executor;
  */
 final class DeviceWitness implements WitnessFeed {
     /** A wave has few threads for a GPU, and small blocks spread them over all of it. */
-    private static final int THREADS = 32;
+    private static final int WARP = 32;
+
+    /** A wave that leaves the card this idle gives each instance a whole warp. That is more work, but ends sooner. */
+    private static final int WARPS_PER_MULTIPROCESSOR = 4;
 
     /** One word, with room to keep what follows aligned. */
     private static final int VERDICT_BYTES = Fr.BYTES;
@@ -29,13 +32,19 @@ final class DeviceWitness implements WitnessFeed {
     private final Tables.OnDevice tables;
     private final DeviceBuffer advice;
     private final DeviceBuffer verdict;
+    private final int maxWaveForWarps;
 
-    DeviceWitness(Circuit circuit, FormulaTables formulas, Allocator lasting) {
+    DeviceWitness(Circuit circuit, FormulaTables formulas, int maxWaveForWarps, Allocator lasting) {
         this.circuit = circuit;
         this.formulas = formulas;
+        this.maxWaveForWarps = maxWaveForWarps;
         tables = formulas.tables().place(lasting);
         advice = lasting.take(adviceBytes(circuit));
         verdict = lasting.take(VERDICT_BYTES);
+    }
+
+    static int maxWaveForWarps(GpuCard card) {
+        return WARPS_PER_MULTIPROCESSOR * card.multiprocessors();
     }
 
     static long hostBytes(Circuit circuit) {
@@ -52,7 +61,7 @@ final class DeviceWitness implements WitnessFeed {
         long bitBytes = Witness.bitBytes(circuit);
         Witness start =
                 new Witness(circuit, host.asSlice(0, bitBytes), host.asSlice(bitBytes, startBytes(circuit) - bitBytes));
-        WitnessSolver.solveBits(circuit, assignment, start);
+        WitnessSolver.solveBits(circuit, assignment, start, pool);
         PackedElements.copyOf(assignment.advice()).copyTo(adviceIn(host));
         return start;
     }
@@ -80,9 +89,10 @@ final class DeviceWitness implements WitnessFeed {
         long fields = witness.from(Witness.bitBytes(circuit)).address();
         int first = 0;
         for (int size : formulas.waveSizes()) {
+            int team = size <= maxWaveForWarps ? WARP : 1;
             long[] arguments =
-                    tables.after(verdict.address(), first, size, advice.address(), witness.address(), fields);
-            stream.launchFor("run_formulas", size, THREADS, arguments);
+                    tables.after(verdict.address(), first, size, team, advice.address(), witness.address(), fields);
+            stream.launchFor("run_formulas", (long) size * team, WARP, arguments);
             first += size;
         }
     }

@@ -39,7 +39,7 @@ final class KeyProgram {
         layout = new SlotLayout(circuit);
         Thrift thrift = choice.thrift();
         long domain = 1L << circuit.log2Domain();
-        witnessFeed = tables.placeWitnessFeed(lasting);
+        witnessFeed = tables.placeWitnessFeed(card, lasting);
         rows = tables.rows().place(lasting);
         quotient = new Quotient(circuit.log2Domain(), thrift.fineTwiddleBits(), lasting);
         for (Section section : Section.values()) {

@@ -11,16 +11,19 @@ import java.lang.foreign.MemorySegment;
 final class WitnessChecks {
     private WitnessChecks() {}
 
+    /** Once with a thread for each instance, as a large circuit gets, and once with warps for the small waves. */
     static void formulas(CheckBench bench, Circuit circuit, Assignment assignment) {
-        WitnessFeed feed = new DeviceWitness(circuit, FormulaTables.of(circuit), bench.session);
-        feed.load(bench.stream);
-        MemorySegment host = bench.allocate(WitnessFeed.hostBytes(circuit));
-        DeviceBuffer witness = bench.session.take(Witness.bytes(circuit));
-        feed.prepare(assignment, host, Runnable::run);
-        feed.feed(bench.timeline, assignment, host, witness, bench.session.newEvent());
-
-        MemorySegment expected = bench.allocate(witness.bytes());
+        MemorySegment expected = bench.allocate(Witness.bytes(circuit));
         WitnessSolver.solve(circuit, assignment, Witness.in(circuit, expected), Runnable::run);
-        CheckBench.requireSameBytes(bench.download(witness), expected, Fr.BYTES, "the witness of " + circuit);
+        FormulaTables formulas = FormulaTables.of(circuit);
+        for (int maxWaveForWarps : new int[] {0, DeviceWitness.maxWaveForWarps(bench.gpu.card())}) {
+            WitnessFeed feed = new DeviceWitness(circuit, formulas, maxWaveForWarps, bench.session);
+            feed.load(bench.stream);
+            MemorySegment host = bench.allocate(WitnessFeed.hostBytes(circuit));
+            DeviceBuffer witness = bench.session.take(Witness.bytes(circuit));
+            feed.prepare(assignment, host, Runnable::run);
+            feed.feed(bench.timeline, assignment, host, witness, bench.session.newEvent());
+            CheckBench.requireSameBytes(bench.download(witness), expected, Fr.BYTES, "the witness of " + circuit);
+        }
     }
 }

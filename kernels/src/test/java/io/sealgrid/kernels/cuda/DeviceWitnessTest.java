@@ -117,7 +117,8 @@ class DeviceWitnessTest {
 
     private static void feed(CudaDevice device, Assignment sent, Assignment arrived) {
         try (CheckBench bench = new CheckBench(device.gpu())) {
-            WitnessFeed feed = CircuitTables.of(CIRCUIT).placeWitnessFeed(bench.session);
+            WitnessFeed feed =
+                    CircuitTables.of(CIRCUIT).placeWitnessFeed(device.gpu().card(), bench.session);
             feed.load(bench.stream);
             MemorySegment host = bench.allocate(WitnessFeed.hostBytes(CIRCUIT));
             feed.prepare(arrived, host, Runnable::run);

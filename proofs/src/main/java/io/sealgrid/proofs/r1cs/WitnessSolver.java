@@ -1,7 +1,7 @@
 package io.sealgrid.proofs.r1cs;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Works out a circuit's witness from an assignment. */
 public final class WitnessSolver {
@@ -26,37 +28,25 @@ public final class WitnessSolver {
      */
     public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor) {
         begin(circuit, assignment, witness);
-        Map<String, List<Instance>> sections = circuit.instances().stream()
-                .collect(Collectors.groupingBy(Instance::section, LinkedHashMap::new, Collectors.toList()));
-        run(requireNonNull(sections.remove("")), assignment, witness);
-        List<CompletableFuture<Void>> tasks = sections.values().stream()
-                .map(section -> CompletableFuture.runAsync(() -> run(section, assignment, witness), executor))
-                .toList();
-        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
-                .exceptionally(_ -> null)
-                .join();
-        for (CompletableFuture<Void> task : tasks) {
-            if (task.isCompletedExceptionally() && task.exceptionNow() instanceof UnsatisfiedException unsatisfied) {
-                throw unsatisfied;
-            }
-            task.join();
-        }
+        bySection(circuit.instances().stream(), executor, section -> run(section, assignment, witness));
     }
 
     /**
      * Fills only the bits and the inputs, which leaves the rest to the circuit's {@link Formulas}. It checks no row, and
      * the witness needs no room for other fields.
      */
-    public static void solveBits(Circuit circuit, Assignment assignment, Witness witness) {
+    public static void solveBits(Circuit circuit, Assignment assignment, Witness witness, Executor executor) {
         checkArgument(circuit.hasFormulas(), "the bits of %s depend on its fields", circuit);
         begin(circuit, assignment, witness);
-        Map<Template, InstanceRunner> runners = new HashMap<>();
-        for (Instance instance : circuit.instances()) {
-            if (instance.template().program().hasBits()) {
+        Stream<Instance> withBits = circuit.instances().stream()
+                .filter(instance -> instance.template().program().hasBits());
+        bySection(withBits, executor, section -> {
+            Map<Template, InstanceRunner> runners = new HashMap<>();
+            for (Instance instance : section) {
                 runners.computeIfAbsent(instance.template(), InstanceRunner::new)
                         .runBits(instance, assignment.advice(), witness);
             }
-        }
+        });
     }
 
     /**
@@ -94,6 +84,25 @@ public final class WitnessSolver {
         Fr.ONE.write(witness.fields(), 0);
         for (int i = 1; i < circuit.inputs(); i++) {
             assignment.inputs().get(i - 1).write(witness.fields(), i);
+        }
+    }
+
+    /** Runs what all sections share, and then each of them on the executor. */
+    private static void bySection(Stream<Instance> instances, Executor executor, Consumer<List<Instance>> work) {
+        Map<String, List<Instance>> sections =
+                instances.collect(Collectors.groupingBy(Instance::section, LinkedHashMap::new, Collectors.toList()));
+        work.accept(requireNonNullElse(sections.remove(""), List.of()));
+        List<CompletableFuture<Void>> tasks = sections.values().stream()
+                .map(section -> CompletableFuture.runAsync(() -> work.accept(section), executor))
+                .toList();
+        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
+                .exceptionally(_ -> null)
+                .join();
+        for (CompletableFuture<Void> task : tasks) {
+            if (task.isCompletedExceptionally() && task.exceptionNow() instanceof UnsatisfiedException unsatisfied) {
+                throw unsatisfied;
+            }
+            task.join();
         }
     }
 
