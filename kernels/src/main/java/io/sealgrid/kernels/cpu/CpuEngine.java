@@ -9,6 +9,7 @@ import io.sealgrid.kernels.Span;
 import io.sealgrid.kernels.pipeline.Engine;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.QuerySums;
+import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.NotEnoughMemoryException;
@@ -89,11 +90,11 @@ final class CpuEngine implements Engine {
         }
 
         @Override
-        public Supplier<Result> start() {
+        public Supplier<Result> start(List<Section> sections) {
             ProvingKey current = requireNonNull(key);
             List<Span> spans = new ArrayList<>();
-            QuerySums sums =
-                    CpuSums.of(current.srs(), Witness.in(current.circuit(), witnessMemory), workers, spans::add);
+            QuerySums sums = CpuSums.of(
+                    current.srs(), Witness.in(current.circuit(), witnessMemory), sections, workers, spans::add);
             return () -> new Result(sums, spans, 0);
         }
     }

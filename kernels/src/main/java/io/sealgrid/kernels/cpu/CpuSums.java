@@ -18,14 +18,16 @@ import io.sealgrid.proofs.r1cs.Side;
 import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Consumer;
 
-/** The five sums of a proof, on the CPU. */
+/** The sums of a proof, on the CPU. */
 public final class CpuSums {
     private CpuSums() {}
 
     /** Tells {@code spans} when each stage ran. */
-    public static QuerySums of(Srs srs, Witness witness, Workers workers, Consumer<Span> spans) {
+    public static QuerySums of(
+            Srs srs, Witness witness, List<Section> sections, Workers workers, Consumer<Span> spans) {
         Point h = quotientSum(srs, witness, workers, spans);
         long start = System.nanoTime();
         Circuit circuit = witness.circuit();
@@ -33,7 +35,9 @@ public final class CpuSums {
                 h,
                 witnessSum(srs, Section.L, circuit.l(), witness, workers),
                 witnessSum(srs, Section.A, circuit.a(), witness, workers),
-                witnessSum(srs, Section.B1, circuit.b(), witness, workers),
+                sections.contains(Section.B1)
+                        ? witnessSum(srs, Section.B1, circuit.b(), witness, workers)
+                        : Group.G1.identity(),
                 witnessSum(srs, Section.B2, circuit.b(), witness, workers));
         spans.accept(Span.since(start, "witness sums"));
         return sums;

@@ -7,6 +7,7 @@ import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.kernels.host.Numa;
 import io.sealgrid.kernels.pipeline.Engine;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.lang.foreign.MemorySegment;
@@ -101,6 +102,10 @@ final class CudaEngine implements Engine {
                 program.queueShared(
                         partitions.getLast().slot().timeline,
                         partitions.stream()
+                                .flatMap(partition -> partition.sections().stream())
+                                .distinct()
+                                .toList(),
+                        partitions.stream()
                                 .map(partition -> partition.slot().buffers)
                                 .toList());
                 partitions.forEach(partition -> partition.slot().queueDownload());
@@ -118,7 +123,8 @@ final class CudaEngine implements Engine {
     }
 
     /** {@code queued} completes once all of its work is in the streams. */
-    private record Partition(CudaSlot slot, KeyProgram program, CompletableFuture<@Nullable Void> queued) {}
+    private record Partition(
+            CudaSlot slot, KeyProgram program, List<Section> sections, CompletableFuture<@Nullable Void> queued) {}
 
     private final class CudaSlot implements Slot {
         final WitnessSums.Buffers buffers;
@@ -152,11 +158,11 @@ final class CudaEngine implements Engine {
         }
 
         @Override
-        public Supplier<Result> start() {
-            Partition partition = new Partition(this, requireNonNull(program), new CompletableFuture<>());
+        public Supplier<Result> start(List<Section> sections) {
+            Partition partition = new Partition(this, requireNonNull(program), sections, new CompletableFuture<>());
             try {
                 session.enter();
-                queueOwnStages(partition.program());
+                queueOwnStages(partition.program(), sections);
             } catch (RuntimeException | Error e) {
                 session.drain();
                 throw e;
@@ -178,14 +184,14 @@ final class CudaEngine implements Engine {
             streams.compute().record(done);
         }
 
-        private void queueOwnStages(KeyProgram keyProgram) {
+        private void queueOwnStages(KeyProgram keyProgram, List<Section> sections) {
             SlotLayout slotLayout = keyProgram.layout();
             timeline.reset();
             timeline.upload("upload masks", masks.asSlice(0, slotLayout.maskBytes()), buffers.masks(), witnessFree);
             keyProgram
                     .witnessFeed()
                     .feed(timeline, requireNonNull(assignment), witnessMemory, layout.witness(), witnessFree);
-            keyProgram.queueWitnessStages(timeline, layout.witness(), buffers);
+            keyProgram.queueWitnessStages(timeline, sections, layout.witness(), buffers);
             streams.compute().record(witnessFree);
             keyProgram.queueHSum(timeline, buffers.results());
         }
@@ -194,7 +200,10 @@ final class CudaEngine implements Engine {
             partition.queued().join();
             session.enter();
             done.await();
-            return new Result(partition.program().read(results), timeline.spans(), timeline.uploadedBytes());
+            return new Result(
+                    partition.program().read(results, partition.sections()),
+                    timeline.spans(),
+                    timeline.uploadedBytes());
         }
     }
 }

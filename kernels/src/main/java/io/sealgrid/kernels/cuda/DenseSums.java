@@ -52,9 +52,10 @@ final class DenseSums implements WitnessSums {
     }
 
     @Override
-    public void queueOwn(Timeline timeline, DeviceBuffer fields, Buffers buffers) {
+    public void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer fields, Buffers buffers) {
         feed.begin(timeline);
-        sums.forEach((section, sum) -> {
+        for (Section section : sections) {
+            Sum sum = requireNonNull(sums.get(section));
             String stage = "msm " + section;
             List<DeviceBuffer> mask = List.of(buffers.masks().from(layout.maskOffset(section)));
             timeline.kernels(
@@ -67,12 +68,12 @@ final class DenseSums implements WitnessSums {
                 sum.msm().finish(stream, buffers.results().from(SlotLayout.windowSumsOffset(section)));
                 sum.bits().finish(stream, List.of(buffers.results().from(SlotLayout.bitSumOffset(section))));
             });
-        });
+        }
     }
 
     /** Dense partitions share nothing. */
     @Override
-    public void queueShared(Timeline timeline, List<Buffers> batch) {}
+    public void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch) {}
 
     @Override
     public Windows windows(Section section) {

@@ -79,8 +79,9 @@ final class KeyProgram {
     }
 
     /** Queues all that reads the witness: the sums of the field variables, and the quotient. */
-    void queueWitnessStages(Timeline timeline, DeviceBuffer witness, WitnessSums.Buffers buffers) {
-        sums.queueOwn(timeline, witness.from(Witness.bitBytes(circuit)), buffers);
+    void queueWitnessStages(
+            Timeline timeline, List<Section> sections, DeviceBuffer witness, WitnessSums.Buffers buffers) {
+        sums.queueOwn(timeline, sections, witness.from(Witness.bitBytes(circuit)), buffers);
         quotient.compute(
                 timeline,
                 (side, values) -> timeline.kernels("rows", stream -> rows.evaluate(stream, side, witness, values)),
@@ -98,18 +99,18 @@ final class KeyProgram {
     }
 
     /** Queues the work that a batch of partitions shares. */
-    void queueShared(Timeline timeline, List<WitnessSums.Buffers> batch) {
-        sums.queueShared(timeline, batch);
+    void queueShared(Timeline timeline, List<Section> sections, List<WitnessSums.Buffers> batch) {
+        sums.queueShared(timeline, sections, batch);
     }
 
     /** Finishes the sums on the host. */
-    QuerySums read(MemorySegment results) {
+    QuerySums read(MemorySegment results, List<Section> sections) {
         Point h = hMsm.digits().windows().combine(Group.G1, results.asSlice(SlotLayout.windowSumsOffset(Section.H)));
         return new QuerySums(
                 h,
                 read(results, Section.L),
                 read(results, Section.A),
-                read(results, Section.B1),
+                sections.contains(Section.B1) ? read(results, Section.B1) : Group.G1.identity(),
                 read(results, Section.B2));
     }
 

@@ -34,6 +34,10 @@ final class MemoryPlan {
     /** Beside a batch, one partition is being prepared and one is being assembled. */
     private static final int SPARE_SLOTS = 2;
 
+    /** Every partition reads h, and a batch shares the rest. Only a blinding whose r is not 0 reads b_g1. */
+    private static final List<Section> MOST_READ_FIRST =
+            List.of(Section.H, Section.L, Section.A, Section.B2, Section.B1);
+
     /**
      * A way to use the memory.
      *
@@ -120,13 +124,13 @@ final class MemoryPlan {
         return new MemoryUse(need(choice).total(), resident, all - resident);
     }
 
-    /** The small circuits first. Within a circuit h comes first, since every partition reads it and a batch shares the rest. */
+    /** The small circuits come first. */
     private Map<Circuit, Map<Section, Long>> residentWithin(long bytes) {
         Map<Circuit, Map<Section, Long>> resident = new HashMap<>();
         long left = bytes;
         for (Circuit circuit : tables.keySet()) {
             Map<Section, Long> sections = new EnumMap<>(Section.class);
-            for (Section section : Section.values()) {
+            for (Section section : MOST_READ_FIRST) {
                 long whole = SrsLayout.of(circuit).bytes(section);
                 long room = left / Session.GRANULE * Session.GRANULE;
                 long part = whole <= room ? whole : room / PointFeed.GRANULE * PointFeed.GRANULE;

@@ -55,16 +55,18 @@ final class SparseSums implements WitnessSums {
     }
 
     @Override
-    public void queueOwn(Timeline timeline, DeviceBuffer fields, Buffers buffers) {
-        fieldMsms.forEach((section, msm) -> timeline.kernels(
-                "msm " + section,
-                stream -> msm.compute(stream, fields, buffers.results().from(SlotLayout.windowSumsOffset(section)))));
+    public void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer fields, Buffers buffers) {
+        for (Section section : sections) {
+            FieldMsm msm = requireNonNull(fieldMsms.get(section));
+            DeviceBuffer windowSums = buffers.results().from(SlotLayout.windowSumsOffset(section));
+            timeline.kernels("msm " + section, stream -> msm.compute(stream, fields, windowSums));
+        }
     }
 
     @Override
-    public void queueShared(Timeline timeline, List<Buffers> batch) {
+    public void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch) {
         feed.begin(timeline);
-        for (Section section : SlotLayout.WITNESS_SECTIONS) {
+        for (Section section : sections) {
             List<BitSums> sums = requireNonNull(bitSums.get(section.group()));
             List<List<DeviceBuffer>> masks =
                     inGroups(batch.stream().map(buffers -> buffers.masks().from(layout.maskOffset(section))));

@@ -18,10 +18,10 @@ sealed interface WitnessSums permits SparseSums, DenseSums {
     void load(GpuStream stream, Map<Section, PointFeed.Points> points);
 
     /** Queues the work that reads one partition's field variables. */
-    void queueOwn(Timeline timeline, DeviceBuffer fields, Buffers buffers);
+    void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer fields, Buffers buffers);
 
     /** Queues the rest, for a batch of partitions. */
-    void queueShared(Timeline timeline, List<Buffers> batch);
+    void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch);
 
     Windows windows(Section section);
 }

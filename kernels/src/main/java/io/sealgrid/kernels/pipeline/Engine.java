@@ -4,6 +4,7 @@ import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.kernels.Span;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.QuerySums;
+import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -20,9 +21,10 @@ public interface Engine extends AutoCloseable {
          * Hands the partition to the device, and returns when the device is about to run out of work. All slots are
          * started by one thread.
          *
+         * @param sections what to sum over besides h
          * @return waits for the result, on another thread; when it returns or throws, the slot is free
          */
-        Supplier<Result> start();
+        Supplier<Result> start(List<Section> sections);
     }
 
     record Result(QuerySums sums, List<Span> spans, long uploadedBytes) {}

@@ -110,7 +110,7 @@ public final class Pipeline implements Prover {
     private void feed(Partition partition, Engine.Slot slot) {
         boolean started = attempt(partition, () -> {
             refuseIfClosing();
-            Supplier<Engine.Result> sums = slot.start();
+            Supplier<Engine.Result> sums = slot.start(partition.blinding.witnessSections());
             assemblyStage.execute(() -> assemble(partition, slot, sums));
         });
         if (!started) {

@@ -10,6 +10,8 @@ import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.KernelChecks;
 import io.sealgrid.kernels.setup.TestSetup;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.TestKey;
@@ -23,6 +25,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Compares a device's setup and proofs of one circuit with the CPU's. A check throws {@link DeviceException}. */
@@ -89,11 +92,17 @@ final class ProofChecks implements AutoCloseable {
     /** Closes the prover. */
     private List<Proof> prove(Prover prover) {
         try (prover) {
-            List<CompletableFuture<PartitionProof>> queued = assignments.stream()
-                    .map(assignment -> prover.submit(key, assignment, secrets.blinding()))
+            List<CompletableFuture<PartitionProof>> queued = IntStream.range(0, assignments.size())
+                    .mapToObj(i -> prover.submit(key, assignments.get(i), blinding(i)))
                     .toList();
             return queued.stream().map(partition -> partition.join().proof()).toList();
         }
+    }
+
+    /** Most have r = 0, as a node's do. The others make some batches sum over b_g1. */
+    private Blinding blinding(int proof) {
+        Blinding full = secrets.blinding();
+        return proof % 7 == 0 ? full : new Blinding(Fr.ZERO, full.s(), full.r());
     }
 
     private ProvingKey setUp(Device on) {

@@ -73,7 +73,7 @@ public final class SelfTest implements AutoCloseable {
         }
         checks.put("proofs with a resident SRS", sparse::compareResident);
         checks.put("proofs with a streamed SRS", () -> sparse.compareStreamed(cuda, false));
-        ProofChecks dense = size == Size.FULL ? open(SampleCircuit.dense(35), 3) : open(SampleCircuit.dense(1), 1);
+        ProofChecks dense = size == Size.FULL ? open(SampleCircuit.dense(35), 3) : open(SampleCircuit.dense(1), 2);
         checks.put(
                 "dense witness", () -> KernelChecks.compareWitness(cuda, dense.circuit, dense.assignments.getFirst()));
         checks.put("dense proofs with a resident SRS", dense::compareResident);

@@ -15,6 +15,7 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.gadgets.Numbers;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.host.Placement;
@@ -155,14 +156,14 @@ class PipelineTest {
             }
 
             @Override
-            public Supplier<Result> start() {
+            public Supplier<Result> start(List<Section> sections) {
                 entered.complete(true);
                 open.join();
                 CompletableFuture<Result> result = new CompletableFuture<>();
                 held.put(
                         witness.value(1).toBigInteger().intValueExact(),
-                        () -> result.complete(
-                                new Result(CpuSums.of(KEY.srs(), witness, new Workers(1), _ -> {}), List.of(), 0)));
+                        () -> result.complete(new Result(
+                                CpuSums.of(KEY.srs(), witness, sections, new Workers(1), _ -> {}), List.of(), 0)));
                 if (held.size() == 2) {
                     flush();
                 }

@@ -83,19 +83,20 @@ public final class ForgingDevice implements Device {
             result.complete(new PartitionProof(proof, spans, UPLOADED_BYTES));
         }
 
-        /** With A = r and B = s, the verifier's equation asks for C = (r s - alpha beta - gamma inputs) / delta. */
+        /** With A = scale and B = s, the verifier's equation asks for C = (scale s - alpha beta - gamma inputs) / delta. */
         public Proof forge(List<Fr> inputs) {
             VerifyingKey vk = key.srs().vk();
             TestKey secrets = isSelfTest() ? SELF_TEST_SECRETS : SECRETS;
             FixedPoints inputPoints = INPUT_POINTS.computeIfAbsent(
                     vk, _ -> new FixedPoints(G1, vk.ic().subList(1, vk.ic().size())));
             Point inputSum = vk.ic().getFirst().plus(inputPoints.combine(inputs));
-            Fr rest = blinding.r().times(blinding.s()).minus(secrets.alpha().times(secrets.beta()));
+            Fr rest = blinding.scale().times(blinding.s()).minus(secrets.alpha().times(secrets.beta()));
             Point c = G1.generator()
                     .times(rest)
                     .plus(inputSum.times(secrets.gamma()).negate())
                     .times(secrets.delta().inverse());
-            return new Proof(G1.generator().times(blinding.r()), G2.generator().times(blinding.s()), c);
+            return new Proof(
+                    G1.generator().times(blinding.scale()), G2.generator().times(blinding.s()), c);
         }
     }
 

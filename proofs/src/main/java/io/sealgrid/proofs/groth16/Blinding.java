@@ -1,12 +1,32 @@
 package io.sealgrid.proofs.groth16;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.sealgrid.proofs.field.Fr;
 import java.security.SecureRandom;
+import java.util.List;
 
-/** The two secrets that make a proof zero-knowledge. Use a pair for one proof only. */
-public record Blinding(Fr r, Fr s) {
+/**
+ * The secrets that make a proof zero-knowledge. Use them for one proof only.
+ *
+ * <p>A proof is (scale A, B / scale, C), where A, B and C are Groth16's for r and s. A random s hides B. A is hidden by
+ * a random r or, just as well, by a random scale: see the rerandomization in eprint 2020/811.
+ */
+public record Blinding(Fr r, Fr s, Fr scale) {
+    public Blinding {
+        checkArgument(!scale.equals(Fr.ZERO), "the scale has no inverse");
+    }
+
+    /** Hides A by its scale, since r = 0 spares the sum over b_g1. */
     public static Blinding random(SecureRandom random) {
-        return new Blinding(Fr.random(random), Fr.random(random));
+        return new Blinding(Fr.ZERO, Fr.random(random), Fr.random(random));
+    }
+
+    /** The sections besides h that a proof must sum over. The sum over b_g1 is only ever multiplied by r. */
+    public List<Section> witnessSections() {
+        return r.equals(Fr.ZERO)
+                ? List.of(Section.L, Section.A, Section.B2)
+                : List.of(Section.L, Section.A, Section.B1, Section.B2);
     }
 
     /** Keeps the secrets out of logs. */

@@ -12,6 +12,6 @@ public final class ProofAssembly {
         // C = h + l + s A + r B - r s delta, whose last term cancels the blinding of B.
         Point unblindedB = key.betaG1().plus(sums.b1());
         Point c = sums.h().plus(sums.l()).plus(a.times(blinding.s())).plus(unblindedB.times(blinding.r()));
-        return new Proof(a, b, c);
+        return new Proof(a.times(blinding.scale()), b.times(blinding.scale().inverse()), c);
     }
 }

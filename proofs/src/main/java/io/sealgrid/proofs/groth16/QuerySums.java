@@ -4,7 +4,7 @@ import io.sealgrid.proofs.curve.Point;
 
 /**
  * What a device computes for one proof: for each section of the {@link Srs}, the sum of its points times their scalars.
- * None is blinded.
+ * None is blinded. One that the {@link Blinding} does not need is left as the identity.
  *
  * @param h weighted by the coefficients of the quotient (AB - C)/Z
  * @param l weighted by the auxiliary variables

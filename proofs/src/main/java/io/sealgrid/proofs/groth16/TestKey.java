@@ -12,6 +12,6 @@ public record TestKey(Fr alpha, Fr beta, Fr gamma, Fr delta, Fr tau, Blinding bl
                 Fr.hash(label + "/gamma"),
                 Fr.hash(label + "/delta"),
                 Fr.hash(label + "/tau"),
-                new Blinding(Fr.hash(label + "/r"), Fr.hash(label + "/s")));
+                new Blinding(Fr.hash(label + "/r"), Fr.hash(label + "/s"), Fr.ONE));
     }
 }

@@ -8,10 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.curve.BadPoints;
 import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.curve.Pairing;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
+import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Makes its proofs from the secrets of a test key, which needs no circuit. */
@@ -32,8 +36,48 @@ class VerifierTest {
     private final Proof proof = ProofAssembly.assemble(KEY, sums(), SECRETS.blinding());
 
     @Test
+    void aRandomBlindingNeedsNoSumOverB1AndStillHidesEveryPoint() {
+        QuerySums all = sums();
+        QuerySums needed = new QuerySums(all.h(), all.l(), all.a(), G1.identity(), all.b2());
+        SecureRandom random = new SecureRandom();
+        List<Blinding> blindings =
+                Stream.generate(() -> Blinding.random(random)).limit(4).toList();
+        List<Proof> proofs = blindings.stream()
+                .map(blinding -> ProofAssembly.assemble(KEY, needed, blinding))
+                .toList();
+
+        assertThat(blindings).noneMatch(blinding -> blinding.witnessSections().contains(Section.B1));
+        assertThat(proofs).allMatch(verifier.prepare(INPUTS, Thread::startVirtualThread));
+        assertThat(proofs.stream().flatMap(each -> Stream.of(each.a(), each.b(), each.c())))
+                .doesNotHaveDuplicates();
+        // The scale alone would leave e(A, B) as it is, and so give the witness's sums away.
+        assertThat(proofs.stream()
+                        .map(each -> Pairing.of(each.a(), each.b())
+                                .times(Pairing.of(
+                                        proofs.getFirst().a().negate(),
+                                        proofs.getFirst().b()))
+                                .isOne()))
+                .containsExactly(true, false, false, false);
+        assertThat(SECRETS.blinding().witnessSections()).contains(Section.B1);
+        assertThat(verifier.verify(ProofAssembly.assemble(KEY, needed, SECRETS.blinding()), INPUTS))
+                .isFalse();
+    }
+
+    @Test
+    void aPreparedCheckGivesTheSameVerdictsWhoeverDoesItsWork() {
+        Proof wrong = new Proof(proof.a(), proof.b(), proof.c().plus(G1.generator()));
+        for (Executor meanwhile : List.<Executor>of(Runnable::run, Thread::startVirtualThread, _ -> {})) {
+            assertThat(verifier.prepare(INPUTS, meanwhile))
+                    .rejects(wrong)
+                    .accepts(proof)
+                    .rejects(wrong);
+            assertThat(verifier.prepare(INPUTS.reversed(), meanwhile)).rejects(proof);
+        }
+    }
+
+    @Test
     void acceptsAnAssembledProofUnderAnyBlinding() {
-        Proof other = ProofAssembly.assemble(KEY, sums(), new Blinding(Fr.ZERO, Fr.of(-1)));
+        Proof other = ProofAssembly.assemble(KEY, sums(), new Blinding(Fr.of(3), Fr.of(-1), Fr.of(5)));
         assertThat(other).isNotEqualTo(proof);
         assertThat(verifier.verify(other, INPUTS)).isTrue();
         assertThat(verifier.verify(Proof.fromBytes(proof.toBytes()), INPUTS)).isTrue();
