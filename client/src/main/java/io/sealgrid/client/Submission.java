@@ -92,7 +92,7 @@ final class Submission {
 
     private PartitionReport prove(Router.Job job, int partition, Verifier verifier) {
         List<Fr> inputs = sector.publicInputs(partition);
-        Predicate<Proof> isValid = verifier.prepare(inputs, Thread::startVirtualThread);
+        Predicate<Proof> isValid = verifier.prepare(inputs);
         AtomicLong verifyNanos = new AtomicLong();
         Router.Answer answer = router.route(job, partition, () -> encode(partition, inputs), proof -> {
             long start = System.nanoTime();

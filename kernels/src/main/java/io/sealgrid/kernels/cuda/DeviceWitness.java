@@ -18,7 +18,7 @@ import java.util.concurrent.Executor;
  * <p>The host's memory holds the start of a witness, up to its last input; then the advice; then the device's verdict.
  */
 final class DeviceWitness implements WitnessFeed {
-    /** A wave has few threads for a GPU, and small blocks spread them over all of it. */
+    /** Also the size of a block: a wave has few threads for a GPU, and small blocks spread them over all of it. */
     private static final int WARP = 32;
 
     /** A wave that leaves the card this idle gives each instance a whole warp. That is more work, but ends sooner. */

@@ -11,6 +11,7 @@ import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,10 +119,13 @@ final class MemoryPlan {
                 .flatMap(sections -> sections.values().stream())
                 .mapToLong(Long::longValue)
                 .sum();
-        long all = tables.keySet().stream()
-                .mapToLong(circuit -> SrsLayout.of(circuit).bytes())
-                .sum();
-        return new MemoryUse(need(choice).total(), resident, all - resident);
+        long streamed = 0;
+        for (Circuit circuit : tables.keySet()) {
+            for (Section section : EnumSet.complementOf(EnumSet.of(Section.B1))) {
+                streamed += SrsLayout.of(circuit).bytes(section) - choice.residentBytes(circuit, section);
+            }
+        }
+        return new MemoryUse(need(choice).total(), resident, streamed);
     }
 
     /** The small circuits come first. */

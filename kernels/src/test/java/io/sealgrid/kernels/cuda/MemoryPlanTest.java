@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
+import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.groth16.SrsLayout;
@@ -43,6 +44,14 @@ class MemoryPlanTest {
     @Test
     void anEightyGigabyteCardStreamsNothing() {
         assertThat(PLAN.use(PLAN.choose(79 * GIB)).streamedSrsBytes()).isZero();
+    }
+
+    @Test
+    void whatStreamsIsWhatANodeReadsAndDoesNotKeep() {
+        SrsLayout srs = SrsLayout.of(CIRCUIT);
+        MemoryUse use = PLAN.use(PLAN.choose(15 * GIB));
+
+        assertThat(use.residentSrsBytes() + use.streamedSrsBytes()).isEqualTo(srs.bytes() - srs.bytes(Section.B1));
     }
 
     @Test

@@ -59,7 +59,7 @@ record PartitionRun(
     private Optional<byte[]> prove() {
         try {
             Assignment assignment = Assignment.fromBytes(request.assignment());
-            Predicate<Proof> isValid = key.verifier().prepare(assignment.inputs(), Thread::startVirtualThread);
+            Predicate<Proof> isValid = key.verifier().prepare(assignment.inputs());
             PartitionProof proof = onDevice(assignment);
             if (!isValid.test(proof.proof())) {
                 throw new DeviceException("its proof does not verify");

@@ -10,11 +10,12 @@ import java.util.List;
  * The secrets that make a proof zero-knowledge. Use them for one proof only.
  *
  * <p>A proof is (scale A, B / scale, C), where A, B and C are Groth16's for r and s. A random s hides B. A is hidden by
- * a random r or, just as well, by a random scale: see the rerandomization in eprint 2020/811.
+ * a random r or, just as well, by a random scale. Either way A and B are uniform and independent, and fix C.
  */
 public record Blinding(Fr r, Fr s, Fr scale) {
     public Blinding {
         checkArgument(!scale.equals(Fr.ZERO), "the scale has no inverse");
+        checkArgument(!r.equals(Fr.ZERO) || !scale.equals(Fr.ONE), "neither r nor the scale hides A");
     }
 
     /** Hides A by its scale, since r = 0 spares the sum over b_g1. */

@@ -36,9 +36,18 @@ public final class Verifier {
 
     /**
      * Does what {@link #verify} does, for a proof that is still to come. The inputs' share of the work, which is nearly
-     * all of it for a Window PoSt, is offered to the executor; the first check does it if that has not begun.
+     * all of it for a Window PoSt, is done meanwhile on another thread.
      */
-    public Predicate<Proof> prepare(List<Fr> inputs, Executor meanwhile) {
+    public Predicate<Proof> prepare(List<Fr> inputs) {
+        // Urgent work has a platform thread, and must not come to wait for a virtual one.
+        Thread.Builder threads = Thread.currentThread().isVirtual()
+                ? Thread.ofVirtual()
+                : Thread.ofPlatform().daemon();
+        return prepare(inputs, threads.name("sealgrid-verify")::start);
+    }
+
+    /** If the executor has not begun by the first check, that does the work itself. */
+    Predicate<Proof> prepare(List<Fr> inputs, Executor meanwhile) {
         if (inputs.size() != key.ic().size() - 1) {
             throw new InvalidInputException("the verifying key is for %d public inputs, not %d"
                     .formatted(key.ic().size() - 1, inputs.size()));

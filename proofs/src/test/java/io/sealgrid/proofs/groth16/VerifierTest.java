@@ -47,7 +47,7 @@ class VerifierTest {
                 .toList();
 
         assertThat(blindings).noneMatch(blinding -> blinding.witnessSections().contains(Section.B1));
-        assertThat(proofs).allMatch(verifier.prepare(INPUTS, Thread::startVirtualThread));
+        assertThat(proofs).allMatch(verifier.prepare(INPUTS));
         assertThat(proofs.stream().flatMap(each -> Stream.of(each.a(), each.b(), each.c())))
                 .doesNotHaveDuplicates();
         // The scale alone would leave e(A, B) as it is, and so give the witness's sums away.
@@ -61,6 +61,12 @@ class VerifierTest {
         assertThat(SECRETS.blinding().witnessSections()).contains(Section.B1);
         assertThat(verifier.verify(ProofAssembly.assemble(KEY, needed, SECRETS.blinding()), INPUTS))
                 .isFalse();
+    }
+
+    @Test
+    void aBlindingThatWouldShowAIsRefused() {
+        assertThatThrownBy(() -> new Blinding(Fr.ZERO, Fr.of(7), Fr.ONE)).hasMessageContaining("hides A");
+        assertThatThrownBy(() -> new Blinding(Fr.of(3), Fr.of(7), Fr.ZERO)).hasMessageContaining("no inverse");
     }
 
     @Test
