@@ -30,15 +30,7 @@ public final class CpuSums {
             Srs srs, Witness witness, List<Section> sections, Workers workers, Consumer<Span> spans) {
         Point h = quotientSum(srs, witness, workers, spans);
         long start = System.nanoTime();
-        Circuit circuit = witness.circuit();
-        QuerySums sums = new QuerySums(
-                h,
-                witnessSum(srs, Section.L, circuit.l(), witness, workers),
-                witnessSum(srs, Section.A, circuit.a(), witness, workers),
-                sections.contains(Section.B1)
-                        ? witnessSum(srs, Section.B1, circuit.b(), witness, workers)
-                        : Group.G1.identity(),
-                witnessSum(srs, Section.B2, circuit.b(), witness, workers));
+        QuerySums sums = QuerySums.of(h, sections, section -> witnessSum(srs, section, witness, workers));
         spans.accept(Span.since(start, "witness sums"));
         return sums;
     }
@@ -72,7 +64,8 @@ public final class CpuSums {
     }
 
     /** The bits choose points; the few field variables go through an MSM with copies of theirs. */
-    private static Point witnessSum(Srs srs, Section section, Query query, Witness witness, Workers workers) {
+    private static Point witnessSum(Srs srs, Section section, Witness witness, Workers workers) {
+        Query query = section.query(witness.circuit());
         Group group = section.group();
         long size = group.affineBytes();
         MemorySegment points = srs.points(section);

@@ -29,7 +29,7 @@ final class DenseSums implements WitnessSums {
         Region shared = scratch.overlay();
         feed = new PointFeed(choice.streams() ? thrift.chunkPoints(domain) * Group.G1.affineBytes() : 0, shared);
         fieldVariables = new SelectionTable(layout.circuit().fields(), lasting);
-        for (Section section : SlotLayout.WITNESS_SECTIONS) {
+        for (Section section : Section.OF_WITNESS) {
             Query query = layout.query(section);
             Region own = shared.overlay();
             Digits digits = new Digits(

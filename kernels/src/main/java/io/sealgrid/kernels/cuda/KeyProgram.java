@@ -106,12 +106,7 @@ final class KeyProgram {
     /** Finishes the sums on the host. */
     QuerySums read(MemorySegment results, List<Section> sections) {
         Point h = hMsm.digits().windows().combine(Group.G1, results.asSlice(SlotLayout.windowSumsOffset(Section.H)));
-        return new QuerySums(
-                h,
-                read(results, Section.L),
-                read(results, Section.A),
-                sections.contains(Section.B1) ? read(results, Section.B1) : Group.G1.identity(),
-                read(results, Section.B2));
+        return QuerySums.of(h, sections, section -> read(results, section));
     }
 
     private Point read(MemorySegment results, Section section) {

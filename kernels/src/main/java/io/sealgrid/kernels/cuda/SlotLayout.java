@@ -15,21 +15,13 @@ import java.util.List;
  * its MSM and then one for its bits.
  */
 record SlotLayout(Circuit circuit) {
-    /** The sections whose scalars are the witness. */
-    static final List<Section> WITNESS_SECTIONS = List.of(Section.L, Section.A, Section.B1, Section.B2);
-
     private static final List<Section> SECTIONS = List.of(Section.values());
     private static final int SECTION_RESULT_BYTES = (Windows.MAX_COUNT + 1) * Group.G2.jacobianBytes();
 
     static final int RESULT_BYTES = SECTIONS.size() * SECTION_RESULT_BYTES;
 
     Query query(Section section) {
-        return switch (section) {
-            case L -> circuit.l();
-            case A -> circuit.a();
-            case B1, B2 -> circuit.b();
-            case H -> throw new IllegalArgumentException("the scalars of h are not the witness");
-        };
+        return section.query(circuit);
     }
 
     long maskOffset(Section section) {

@@ -24,7 +24,7 @@ final class SparseSums implements WitnessSums {
     SparseSums(SlotLayout layout, MemoryPlan.Choice choice, GpuCard card, Allocator lasting, Region scratch) {
         this.layout = layout;
         long domain = 1L << layout.circuit().log2Domain();
-        for (Section section : SlotLayout.WITNESS_SECTIONS) {
+        for (Section section : Section.OF_WITNESS) {
             fieldMsms.put(
                     section,
                     new FieldMsm(

@@ -21,7 +21,7 @@ public interface Engine extends AutoCloseable {
          * Hands the partition to the device, and returns when the device is about to run out of work. All slots are
          * started by one thread.
          *
-         * @param sections what to sum over besides h: always l, a and b_g2, and perhaps b_g1
+         * @param sections what to sum over besides h
          * @return waits for the result, on another thread; when it returns or throws, the slot is free
          */
         Supplier<Result> start(List<Section> sections);

@@ -25,9 +25,7 @@ public record Blinding(Fr r, Fr s, Fr scale) {
 
     /** The sections besides h that a proof must sum over. The sum over b_g1 is only ever multiplied by r. */
     public List<Section> witnessSections() {
-        return r.equals(Fr.ZERO)
-                ? List.of(Section.L, Section.A, Section.B2)
-                : List.of(Section.L, Section.A, Section.B1, Section.B2);
+        return r.equals(Fr.ZERO) ? List.of(Section.L, Section.A, Section.B2) : Section.OF_WITNESS;
     }
 
     /** Keeps the secrets out of logs. */

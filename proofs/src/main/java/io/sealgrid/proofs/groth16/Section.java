@@ -1,6 +1,9 @@
 package io.sealgrid.proofs.groth16;
 
 import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.r1cs.Circuit;
+import io.sealgrid.proofs.r1cs.Query;
+import java.util.List;
 
 /** The five vectors of points in an SRS, in the order of the file. */
 public enum Section {
@@ -15,6 +18,9 @@ public enum Section {
     /** The same in G2. */
     B2("b_g2", Group.G2);
 
+    /** Those whose scalars are the witness. */
+    public static final List<Section> OF_WITNESS = List.of(L, A, B1, B2);
+
     private final String label;
     private final Group group;
 
@@ -25,6 +31,16 @@ public enum Section {
 
     public Group group() {
         return group;
+    }
+
+    /** How a circuit's witness meets these points. */
+    public Query query(Circuit circuit) {
+        return switch (this) {
+            case L -> circuit.l();
+            case A -> circuit.a();
+            case B1, B2 -> circuit.b();
+            case H -> throw new IllegalArgumentException("the scalars of h are not the witness");
+        };
     }
 
     /** bellperson's name. */

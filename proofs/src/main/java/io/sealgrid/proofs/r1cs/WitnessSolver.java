@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,7 +28,10 @@ public final class WitnessSolver {
      */
     public static void solve(Circuit circuit, Assignment assignment, Witness witness, Executor executor) {
         begin(circuit, assignment, witness);
-        bySection(circuit.instances().stream(), executor, section -> run(section, assignment, witness));
+        bySection(
+                circuit.instances().stream(),
+                executor,
+                (runner, instance) -> runner.run(instance, assignment.advice(), witness));
     }
 
     /**
@@ -40,13 +43,7 @@ public final class WitnessSolver {
         begin(circuit, assignment, witness);
         Stream<Instance> withBits = circuit.instances().stream()
                 .filter(instance -> instance.template().program().hasBits());
-        bySection(withBits, executor, section -> {
-            Map<Template, InstanceRunner> runners = new HashMap<>();
-            for (Instance instance : section) {
-                runners.computeIfAbsent(instance.template(), InstanceRunner::new)
-                        .runBits(instance, assignment.advice(), witness);
-            }
-        });
+        bySection(withBits, executor, (runner, instance) -> runner.runBits(instance, assignment.advice(), witness));
     }
 
     /**
@@ -64,8 +61,7 @@ public final class WitnessSolver {
                             .filter(instance -> instance.section().isEmpty()
                                     || instance.section().equals(member.section()))
                             .toList(),
-                    assignment,
-                    witness);
+                    (runner, instance) -> runner.run(instance, assignment.advice(), witness));
         }
     }
 
@@ -88,12 +84,13 @@ public final class WitnessSolver {
     }
 
     /** Runs what all sections share, and then each of them on the executor. */
-    private static void bySection(Stream<Instance> instances, Executor executor, Consumer<List<Instance>> work) {
+    private static void bySection(
+            Stream<Instance> instances, Executor executor, BiConsumer<InstanceRunner, Instance> work) {
         Map<String, List<Instance>> sections =
                 instances.collect(Collectors.groupingBy(Instance::section, LinkedHashMap::new, Collectors.toList()));
-        work.accept(requireNonNullElse(sections.remove(""), List.of()));
+        run(requireNonNullElse(sections.remove(""), List.of()), work);
         List<CompletableFuture<Void>> tasks = sections.values().stream()
-                .map(section -> CompletableFuture.runAsync(() -> work.accept(section), executor))
+                .map(section -> CompletableFuture.runAsync(() -> run(section, work), executor))
                 .toList();
         CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
                 .exceptionally(_ -> null)
@@ -106,11 +103,10 @@ public final class WitnessSolver {
         }
     }
 
-    private static void run(List<Instance> instances, Assignment assignment, Witness witness) {
+    private static void run(List<Instance> instances, BiConsumer<InstanceRunner, Instance> work) {
         Map<Template, InstanceRunner> runners = new HashMap<>();
         for (Instance instance : instances) {
-            runners.computeIfAbsent(instance.template(), InstanceRunner::new)
-                    .run(instance, assignment.advice(), witness);
+            work.accept(runners.computeIfAbsent(instance.template(), InstanceRunner::new), instance);
         }
     }
 }

@@ -83,7 +83,10 @@ class VerifierTest {
 
     @Test
     void acceptsAnAssembledProofUnderAnyBlinding() {
-        Proof other = ProofAssembly.assemble(KEY, sums(), new Blinding(Fr.of(3), Fr.of(-1), Fr.of(5)));
+        Proof other = ProofAssembly.assemble(KEY, sums(), new Blinding(Fr.ZERO, Fr.of(-1), Fr.of(5)));
+        Proof scaled = ProofAssembly.assemble(KEY, sums(), new Blinding(Fr.of(3), Fr.of(-1), Fr.of(5)));
+        assertThat(scaled).isNotEqualTo(proof);
+        assertThat(verifier.verify(scaled, INPUTS)).isTrue();
         assertThat(other).isNotEqualTo(proof);
         assertThat(verifier.verify(other, INPUTS)).isTrue();
         assertThat(verifier.verify(Proof.fromBytes(proof.toBytes()), INPUTS)).isTrue();
