@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.circuits;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.sector.SectorSize;
@@ -11,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Names one of Filecoin's circuits, such as {@code porep-32GiB}. Each has its own parameter files. */
+@Api
 public record CircuitId(Kind kind, SectorSize size) {
     /** What a circuit proves. More kinds will be added. */
     public enum Kind {

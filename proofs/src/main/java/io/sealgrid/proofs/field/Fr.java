@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.field;
 
+import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.sealgrid.proofs.field.Limbs.MONTGOMERY_FACTOR;
 import static io.sealgrid.proofs.field.Limbs.R0;
@@ -26,6 +27,7 @@ import java.util.random.RandomGenerator;
  * <p>The components are the limbs of the Montgomery form {@code value * 2^256 mod r}, least significant first. That is
  * also the form in memory, which blst and the CUDA kernels share. Files and messages hold the plain value instead.
  */
+@Api
 public record Fr(long m0, long m1, long m2, long m3) {
     public static final int BYTES = 32;
     public static final int BITS = 255;

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.input;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.job.ProofJob;
 import java.io.InputStream;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
  * Reads a job of any kind, in any form that docs/formats.md lists: what {@link SectorReader} reads, or a
  * {@link ProofRequest} in JSON. Every failure is an {@link InvalidInputException} that names the cause and its place.
  */
+@Api
 public final class JobReader {
     private JobReader() {}
 

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.input;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.input.PoStVanilla.Broken;
@@ -26,6 +27,7 @@ import java.util.stream.IntStream;
  * <p>It checks all that needs no hashing of paths, and leaves the rest to the witness. Once it has found one bad sector,
  * it hashes the paths of all the others too, so that it can name every bad one.
  */
+@Api
 public final class PoStReader {
     private PoStReader() {}
 

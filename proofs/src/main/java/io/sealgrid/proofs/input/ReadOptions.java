@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.input;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.sector.MinerId;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -10,6 +11,7 @@ import java.util.OptionalLong;
  * @param miner without one here or in the file, the miner is {@link MinerId#DEFAULT}
  * @param sector the sector's number, unsigned; a bare Commit Phase 1 output needs it
  */
+@Api
 public record ReadOptions(Optional<MinerId> miner, OptionalLong sector) {
     public static ReadOptions none() {
         return new ReadOptions(Optional.empty(), OptionalLong.empty());

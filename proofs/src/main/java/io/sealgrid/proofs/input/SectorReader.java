@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.input;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.porep.Sector;
 import java.io.InputStream;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
  * <p>It checks all that needs no hashing of labels or paths; the witness solver checks the rest. Every failure is an
  * {@link InvalidInputException} that names the cause and its place.
  */
+@Api
 public final class SectorReader {
     private SectorReader() {}
 

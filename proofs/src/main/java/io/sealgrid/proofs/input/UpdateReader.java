@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.input;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.UpdateShape;
 import io.sealgrid.proofs.field.Fr;
@@ -17,6 +18,7 @@ import java.util.List;
  * Makes a SnapDeals update from its partitions' vanilla proofs. It checks all that needs no hashing, and leaves the rest
  * to the witness.
  */
+@Api
 public final class UpdateReader {
     private record Challenge(Path oldReplica, Path data, Path newReplica) {}
 

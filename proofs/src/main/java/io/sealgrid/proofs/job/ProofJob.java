@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.job;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.field.Fr;
@@ -7,6 +8,7 @@ import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.List;
 
 /** Work of any kind that is ready to be proved: some partitions of one circuit. Its proof is theirs, joined in order. */
+@Api
 public interface ProofJob {
     CircuitId circuit();
 

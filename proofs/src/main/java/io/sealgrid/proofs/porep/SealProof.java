@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.porep;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One of the chain's registered seal proofs. All versions of a size share one circuit. */
+@Api
 public record SealProof(Version version, SectorSize size) {
     /** How the graph is wired and the challenges are drawn, in the order of the proofs' numbers. */
     public enum Version {

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.porep;
 
+import io.sealgrid.proofs.Api;
 import static io.sealgrid.proofs.porep.Digests.sha256;
 
 import com.google.common.primitives.Longs;
@@ -20,6 +21,7 @@ import java.util.stream.IntStream;
  * @param ticket the randomness that went into sealing
  * @param seed the randomness that picks the challenges; a non-interactive proof does not use it
  */
+@Api
 public record SealStatement(
         SealProof proof, MinerId miner, long sector, Fr commR, Fr commD, Randomness ticket, Randomness seed) {
 

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.porep;
 
+import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -15,6 +16,7 @@ import java.util.List;
  * @param partitions one assignment for each partition, in order. The list is not copied: a reader's list keeps them
  *     packed and builds one on each access, so take them one at a time.
  */
+@Api
 public record Sector(SealStatement statement, List<Assignment> partitions) implements ProofJob {
     public Sector {
         SealProof proof = statement.proof();

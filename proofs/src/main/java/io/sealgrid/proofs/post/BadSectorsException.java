@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.post;
 
+import io.sealgrid.proofs.Api;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.SortedMap;
 
 /** Some vanilla proofs of a PoSt are bad. The message names every such sector, and gives the cause for the first few. */
+@Api
 public final class BadSectorsException extends InvalidInputException {
     private static final long serialVersionUID = 1L;
     private static final int CAUSES_SHOWN = 5;

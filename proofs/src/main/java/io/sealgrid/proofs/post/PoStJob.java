@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.post;
 
+import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.toMap;
 
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A Window or Winning PoSt that is ready to be proved. */
+@Api
 public final class PoStJob implements ProofJob {
     private static final int COMMITMENTS = 2;
 

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.post;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.circuits.PoStShape;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One of the chain's registered proofs of spacetime. Both versions of Window PoSt share one circuit. */
+@Api
 public record PoStProof(Version version, SectorSize size) {
     /** In the order of the proofs' numbers. */
     public enum Version {

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.post;
 
+import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
  *     depends on it
  * @param sectors in rising order of their numbers, as the chain takes them
  */
+@Api
 public record PoStStatement(
         PoStProof proof, MinerId miner, Randomness randomness, long firstPartition, List<Replica> sectors) {
     /**

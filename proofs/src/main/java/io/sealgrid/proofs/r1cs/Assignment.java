@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.r1cs;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.PackedElements;
@@ -13,6 +14,7 @@ import java.util.List;
  * @param inputs the public inputs, without the constant one
  * @param advice the private values that cannot be computed, in the order in which the circuit asks for them
  */
+@Api
 public record Assignment(List<Fr> inputs, List<Fr> advice) {
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
 

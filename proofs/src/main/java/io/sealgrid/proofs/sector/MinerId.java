@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.sector;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import java.util.Arrays;
@@ -8,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The actor id of a storage provider: 1000 in {@code f01000}. */
+@Api
 public record MinerId(long number) {
     /** The miner of lotus-bench, whose files name none. */
     public static final MinerId DEFAULT = new MinerId(1000);

@@ -1,11 +1,13 @@
 package io.sealgrid.proofs.sector;
 
+import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.HexFormat;
 import java.util.Locale;
 
 /** 32 bytes drawn from the chain, such as a ticket or a seed. They need not be a field element. */
+@Api
 public record Randomness(String hex) {
     public Randomness {
         hex = hex.toLowerCase(Locale.ROOT);

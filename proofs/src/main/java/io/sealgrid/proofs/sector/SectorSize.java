@@ -1,10 +1,12 @@
 package io.sealgrid.proofs.sector;
 
+import io.sealgrid.proofs.Api;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
 /** The sector sizes that have registered proofs, in the order of their numbers. */
+@Api
 public enum SectorSize {
     KIB_2("2KiB", 11),
     MIB_8("8MiB", 23),

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.snap;
 
+import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -10,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** A SnapDeals update that is ready to be proved. Its proof depends on no miner or sector number. */
+@Api
 public record SectorUpdate(UpdateStatement statement, List<Assignment> partitions) implements ProofJob {
     private static final int LABEL_BYTES = 4;
 

@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.snap;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.circuits.UpdateShape;
@@ -15,6 +16,7 @@ import java.util.Objects;
  * @param commRNew the commitment to the replica with the data
  * @param commDNew the commitment to the data
  */
+@Api
 public record UpdateStatement(SectorSize size, Fr commROld, Fr commRNew, Fr commDNew) {
     /** The size of one of the chain's registered update proofs. */
     public static SectorSize sizeOfProof(long number) {
