@@ -1,6 +1,5 @@
 package io.sealgrid.proofs.field;
 
-import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.sealgrid.proofs.field.Limbs.MONTGOMERY_FACTOR;
 import static io.sealgrid.proofs.field.Limbs.R0;
@@ -14,6 +13,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import io.sealgrid.proofs.Api;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

@@ -1,9 +1,9 @@
 package io.sealgrid.proofs.porep;
 
-import io.sealgrid.proofs.Api;
 import static io.sealgrid.proofs.porep.Digests.sha256;
 
 import com.google.common.primitives.Longs;
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.sector.Randomness;

@@ -1,8 +1,8 @@
 package io.sealgrid.proofs.porep;
 
-import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.job.ProofJob;

@@ -1,9 +1,9 @@
 package io.sealgrid.proofs.post;
 
-import io.sealgrid.proofs.Api;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import java.util.List;
 import java.util.SortedMap;

@@ -1,10 +1,10 @@
 package io.sealgrid.proofs.post;
 
-import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.field.Fr;

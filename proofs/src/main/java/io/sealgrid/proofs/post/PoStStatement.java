@@ -1,10 +1,10 @@
 package io.sealgrid.proofs.post;
 
-import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
 import com.google.common.hash.Hashing;
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.PoStShape;
 import io.sealgrid.proofs.field.Fr;

@@ -1,8 +1,8 @@
 package io.sealgrid.proofs.sector;
 
-import io.sealgrid.proofs.Api;
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.sealgrid.proofs.Api;
 import java.util.HexFormat;
 import java.util.Locale;
 
