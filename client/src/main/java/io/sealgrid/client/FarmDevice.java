@@ -1,9 +1,11 @@
 package io.sealgrid.client;
 
 import io.sealgrid.client.cluster.Pair;
+import io.sealgrid.proofs.Api;
 import java.util.List;
 
 /** One device of the farm, as its node last described it. */
+@Api
 public final class FarmDevice {
     /** How near an SRS is to the device. More places may be added. */
     public enum Place {

@@ -1,6 +1,9 @@
 package io.sealgrid.client;
 
+import io.sealgrid.proofs.Api;
+
 /** The farm has not kept up with this client, so the sector was not accepted. Submit it again once others finish. */
+@Api
 public final class FarmFullException extends FarmException {
     private static final long serialVersionUID = 1L;
 

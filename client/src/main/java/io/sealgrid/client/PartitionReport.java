@@ -2,10 +2,12 @@ package io.sealgrid.client;
 
 import io.sealgrid.client.cluster.Pair;
 import io.sealgrid.client.messages.Reply;
+import io.sealgrid.proofs.Api;
 import java.time.Duration;
 import java.util.List;
 
 /** Where one partition was proved, and what that took. */
+@Api
 public final class PartitionReport {
     private final Pair pair;
     private final Reply.Proved reply;

@@ -14,6 +14,7 @@ import io.sealgrid.client.messages.Request;
 import io.sealgrid.client.routing.Router;
 import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
+import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  */
+@Api
 public final class ProofClient implements AutoCloseable {
     private final ParameterFolder folder;
     private final Membership membership;

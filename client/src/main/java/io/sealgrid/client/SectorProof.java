@@ -1,11 +1,13 @@
 package io.sealgrid.client;
 
 import com.google.common.primitives.Bytes;
+import io.sealgrid.proofs.Api;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 
 /** A sector's Commit Phase 2 proof, every partition of which the client has verified. */
+@Api
 public final class SectorProof {
     private final List<PartitionReport> partitions;
     private final Duration elapsed;

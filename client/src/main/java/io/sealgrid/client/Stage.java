@@ -1,5 +1,6 @@
 package io.sealgrid.client;
 
+import io.sealgrid.proofs.Api;
 import java.time.Duration;
 
 /**
@@ -11,6 +12,7 @@ import java.time.Duration;
  * @param startNanos when it began
  * @param endNanos when it ended
  */
+@Api
 public record Stage(String lane, String name, long startNanos, long endNanos) {
     /** {@return the time from start to end} */
     public Duration duration() {

@@ -48,7 +48,7 @@ final class Submission {
         this.number = number;
         this.sector = sector;
         this.partitions = sector.partitions().size();
-        this.urgency = Urgency.of(sector.circuit().toString());
+        this.urgency = Urgency.of(sector.circuit().kind());
         this.options = options;
         this.router = router;
     }
@@ -59,7 +59,7 @@ final class Submission {
 
     /** The partitions that count against the client's limit for new work. What that work would overtake never does. */
     int pendingFor(CircuitId circuit, Priority priority) {
-        int order = urgency.compareTo(Urgency.of(circuit.toString()));
+        int order = urgency.compareTo(Urgency.of(circuit.kind()));
         boolean overtaken = order < 0 || (order == 0 && options.priority.compareTo(priority) < 0);
         return result.isDone() || overtaken ? 0 : partitions;
     }
@@ -71,7 +71,10 @@ final class Submission {
             String label = sector.label();
             long due = startNanos - options.priority.headStart().toNanos();
             Router.Job job = new Router.Job(number, label, key.advertised(), due, options.reuse, result);
-            router.admit(job, hopeless -> result.completeExceptionally(FarmException.of(hopeless)));
+            router.admit(
+                    job,
+                    options.outageTimeout,
+                    hopeless -> result.completeExceptionally(new FarmOutageException(hopeless)));
             tell(0);
             for (int i = 0; i < partitions; i++) {
                 int partition = i;

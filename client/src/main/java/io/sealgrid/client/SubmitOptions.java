@@ -3,24 +3,34 @@ package io.sealgrid.client;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import io.sealgrid.proofs.Api;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Immutable options of one submission. Start from {@link #defaults}; each {@code with} method returns a copy. */
+@Api
 public final class SubmitOptions {
-    private static final SubmitOptions DEFAULTS = new SubmitOptions(_ -> {}, Priority.NORMAL, Optional.empty(), true);
+    private static final SubmitOptions DEFAULTS =
+            new SubmitOptions(_ -> {}, Priority.NORMAL, Optional.empty(), true, Optional.empty());
 
     final Consumer<Progress> listener;
     final Priority priority;
     final Optional<Duration> timeout;
     final boolean reuse;
+    final Optional<Duration> outageTimeout;
 
-    private SubmitOptions(Consumer<Progress> listener, Priority priority, Optional<Duration> timeout, boolean reuse) {
+    private SubmitOptions(
+            Consumer<Progress> listener,
+            Priority priority,
+            Optional<Duration> timeout,
+            boolean reuse,
+            Optional<Duration> outageTimeout) {
         this.listener = listener;
         this.priority = priority;
         this.timeout = timeout;
         this.reuse = reuse;
+        this.outageTimeout = outageTimeout;
     }
 
     /** {@return the options that {@code submit} has when given none} */
@@ -36,7 +46,7 @@ public final class SubmitOptions {
      * @return a copy with that listener
      */
     public SubmitOptions withProgress(Consumer<Progress> listener) {
-        return new SubmitOptions(requireNonNull(listener), priority, timeout, reuse);
+        return new SubmitOptions(requireNonNull(listener), priority, timeout, reuse, outageTimeout);
     }
 
     /**
@@ -46,7 +56,7 @@ public final class SubmitOptions {
      * @return a copy with that priority
      */
     public SubmitOptions withPriority(Priority priority) {
-        return new SubmitOptions(listener, requireNonNull(priority), timeout, reuse);
+        return new SubmitOptions(listener, requireNonNull(priority), timeout, reuse, outageTimeout);
     }
 
     /**
@@ -57,7 +67,7 @@ public final class SubmitOptions {
      */
     public SubmitOptions withTimeout(Duration timeout) {
         checkArgument(timeout.isPositive(), "the timeout must be positive");
-        return new SubmitOptions(listener, priority, Optional.of(timeout), reuse);
+        return new SubmitOptions(listener, priority, Optional.of(timeout), reuse, outageTimeout);
     }
 
     /**
@@ -67,6 +77,20 @@ public final class SubmitOptions {
      * @return a copy with that choice
      */
     public SubmitOptions withReuse(boolean reuse) {
-        return new SubmitOptions(listener, priority, timeout, reuse);
+        return new SubmitOptions(listener, priority, timeout, reuse, outageTimeout);
+    }
+
+    /**
+     * Sets how long this job waits while no device serves its circuit, in place of {@linkplain
+     * ProofClient.Builder#outageTimeout the client's time}. The job then also waits for a circuit that no node has yet
+     * offered, since the only host for it may be down.
+     *
+     * @param patience the time from submission, or from when the circuit was last served if that is later, after which
+     *     the job fails with a {@link FarmOutageException}
+     * @return a copy with that patience
+     */
+    public SubmitOptions withOutageTimeout(Duration patience) {
+        checkArgument(!patience.isNegative(), "the timeout cannot be negative");
+        return new SubmitOptions(listener, priority, timeout, reuse, Optional.of(patience));
     }
 }

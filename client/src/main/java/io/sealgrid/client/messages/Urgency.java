@@ -1,5 +1,6 @@
 package io.sealgrid.client.messages;
 
+import io.sealgrid.proofs.circuits.CircuitId;
 import java.time.Duration;
 
 /** What a kind of proof can afford to wait. It goes before any priority that a user sets. The least urgent is first. */
@@ -11,6 +12,20 @@ public enum Urgency {
     /** Winning PoSt, which has seconds. */
     WINNING;
 
+    public static Urgency of(CircuitId.Kind kind) {
+        return switch (kind) {
+            case POREP, SNAP -> ROUTINE;
+            case WINDOW -> WINDOW;
+            case WINNING -> WINNING;
+        };
+    }
+
+    /**
+     * Goes by a circuit's name.
+     *
+     * @deprecated use {@link #of(CircuitId.Kind)}
+     */
+    @Deprecated
     public static Urgency of(String circuit) {
         if (circuit.startsWith("winning-")) {
             return WINNING;
@@ -26,5 +41,10 @@ public enum Urgency {
                     case WINDOW -> 365;
                     case WINNING -> 730;
                 });
+    }
+
+    /** The one order of all work, in a front end, a client and a node: the earliest time goes first. */
+    public long dueNanos(long submittedNanos, Duration priorityHeadStart) {
+        return submittedNanos - headStart().plus(priorityHeadStart).toNanos();
     }
 }

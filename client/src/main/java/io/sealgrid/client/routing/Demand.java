@@ -21,11 +21,12 @@ record Demand(
         int partition,
         int copy,
         Advert.Key key,
+        Urgency urgency,
         int contentHash,
         long home,
         Set<Pair.Id> failedOn) {
     /** Such work has a prover of its own on each device, and needs no permit. */
     boolean isExpress() {
-        return Urgency.of(key.circuit()) == Urgency.WINNING;
+        return urgency == Urgency.WINNING;
     }
 }

@@ -44,7 +44,7 @@ final class Scheduler {
             .thenComparingLong(Demand::sector)
             .thenComparingInt(Demand::partition)
             .thenComparingInt(Demand::copy));
-    private Map<Pair.Id, Lane> lanes = Map.of();
+    private Map<Pair.Id, DeviceLoad> devices = Map.of();
 
     Scheduler(BiFunction<Pair, Request.Bid, CompletableFuture<Reply>> bidder, LongSupplier nanoClock) {
         this.bidder = bidder;
@@ -52,16 +52,16 @@ final class Scheduler {
     }
 
     synchronized void update(Roster roster) {
-        Map<Pair.Id, Lane> latest = new LinkedHashMap<>();
+        Map<Pair.Id, DeviceLoad> latest = new LinkedHashMap<>();
         for (Pair pair : roster.pairs()) {
-            Lane lane = lanes.getOrDefault(pair.id(), new Lane(pair));
-            lane.pair = pair;
-            latest.put(pair.id(), lane);
+            DeviceLoad device = devices.getOrDefault(pair.id(), new DeviceLoad(pair));
+            device.pair = pair;
+            latest.put(pair.id(), device);
         }
-        lanes.values().stream()
-                .filter(lane -> !latest.containsKey(lane.pair.id()))
-                .forEach(lane -> withdrawAllBut(Set.of(), lane));
-        lanes = latest;
+        devices.values().stream()
+                .filter(device -> !latest.containsKey(device.pair.id()))
+                .forEach(device -> withdrawAllBut(Set.of(), device));
+        devices = latest;
         assign();
     }
 
@@ -75,13 +75,13 @@ final class Scheduler {
 
     /** Frees the place, and learns from the pair's refusal if there was one. */
     synchronized void release(Demand demand, Pair pair, Optional<Reply.Cause> refusal) {
-        Lane lane = lanes.get(pair.id());
-        if (lane != null) {
-            lane.sectors.remove(demand.sector());
+        DeviceLoad device = devices.get(pair.id());
+        if (device != null) {
+            device.sectors.remove(demand.sector());
             refusal.ifPresent(cause -> {
                 switch (cause) {
-                    case BUSY -> lane.contended = true;
-                    case FAULT, UNAVAILABLE, LOST -> lane.refused(nanoClock.getAsLong());
+                    case BUSY -> device.contended = true;
+                    case FAULT, UNAVAILABLE, LOST -> device.refused(nanoClock.getAsLong());
                     case BAD_INPUT -> {}
                 }
             });
@@ -98,20 +98,20 @@ final class Scheduler {
     }
 
     private void assign() {
-        Map<Lane, Map<Advert.Key, Long>> wanted = new HashMap<>();
-        // Once a key has no room, its long queue is spared the search, and only takes the lanes that could change to
+        Map<DeviceLoad, Map<Advert.Key, Long>> wanted = new HashMap<>();
+        // Once a key has no room, its long queue is spared the search, and only takes the devices that could change to
         // it.
-        Map<Advert.Key, Queue<Lane>> full = new HashMap<>();
+        Map<Advert.Key, Queue<DeviceLoad>> full = new HashMap<>();
         waiting.entrySet().removeIf(entry -> {
             Demand demand = entry.getKey();
             if (entry.getValue().isDone()) {
                 return true;
             }
             boolean plain = demand.failedOn().isEmpty() && !demand.isExpress();
-            Queue<Lane> cold = plain ? full.get(demand.key()) : null;
+            Queue<DeviceLoad> cold = plain ? full.get(demand.key()) : null;
             if (cold == null) {
-                List<Lane> candidates = candidates(demand);
-                Optional<Lane> chosen = choose(demand, candidates);
+                List<DeviceLoad> candidates = candidates(demand);
+                Optional<DeviceLoad> chosen = choose(demand, candidates);
                 if (chosen.isPresent()) {
                     if (entry.getValue().complete(chosen.get().pair)) {
                         chosen.get().sectors.add(demand.sector());
@@ -120,95 +120,95 @@ final class Scheduler {
                     return true;
                 }
                 candidates.stream()
-                        .filter(lane -> lane.contended && lane.placeOf(demand.key()) == Advert.Place.DEVICE)
-                        .forEach(lane -> want(wanted, lane, demand));
+                        .filter(device -> device.contended && device.placeOf(demand.key()) == Advert.Place.DEVICE)
+                        .forEach(device -> want(wanted, device, demand));
                 cold = toChange(demand, candidates);
                 if (plain) {
                     full.put(demand.key(), cold);
                 }
             }
-            Optional.ofNullable(cold.poll()).ifPresent(lane -> want(wanted, lane, demand));
+            Optional.ofNullable(cold.poll()).ifPresent(device -> want(wanted, device, demand));
             return false;
         });
-        for (Lane lane : lanes.values()) {
-            lane.granted = false;
-            Map<Advert.Key, Long> dues = wanted.getOrDefault(lane, Map.of());
-            withdrawAllBut(dues.keySet(), lane);
-            dues.forEach((key, due) -> bid(lane, key, due));
+        for (DeviceLoad device : devices.values()) {
+            device.granted = false;
+            Map<Advert.Key, Long> dues = wanted.getOrDefault(device, Map.of());
+            withdrawAllBut(dues.keySet(), device);
+            dues.forEach((key, due) -> bid(device, key, due));
         }
     }
 
-    private static void want(Map<Lane, Map<Advert.Key, Long>> wanted, Lane lane, Demand demand) {
-        wanted.computeIfAbsent(lane, _ -> new HashMap<>()).putIfAbsent(demand.key(), demand.dueNanos());
+    private static void want(Map<DeviceLoad, Map<Advert.Key, Long>> wanted, DeviceLoad device, Demand demand) {
+        wanted.computeIfAbsent(device, _ -> new HashMap<>()).putIfAbsent(demand.key(), demand.dueNanos());
     }
 
-    private List<Lane> candidates(Demand demand) {
-        List<Lane> open = lanes.values().stream()
-                .filter(lane -> lane.serves(demand.key()))
+    private List<DeviceLoad> candidates(Demand demand) {
+        List<DeviceLoad> open = devices.values().stream()
+                .filter(device -> device.serves(demand.key()))
                 .toList();
-        List<Lane> untried = open.stream()
-                .filter(lane -> !demand.failedOn().contains(lane.pair.id())
-                        && lane.placeOf(demand.key()) != Advert.Place.FAILED)
+        List<DeviceLoad> untried = open.stream()
+                .filter(device -> !demand.failedOn().contains(device.pair.id())
+                        && device.placeOf(demand.key()) != Advert.Place.FAILED)
                 .toList();
-        List<Lane> fit = untried.isEmpty() ? open : untried;
+        List<DeviceLoad> fit = untried.isEmpty() ? open : untried;
         return demand.isExpress() ? apart(demand, fit) : fit;
     }
 
     /** Those on another host than the partition's other copy, or failing that on another node. */
-    private List<Lane> apart(Demand demand, List<Lane> candidates) {
-        List<Pair> taken = lanes.values().stream()
-                .filter(lane -> lane.sectors.contains(demand.sector()))
-                .map(lane -> lane.pair)
+    private List<DeviceLoad> apart(Demand demand, List<DeviceLoad> candidates) {
+        List<Pair> taken = devices.values().stream()
+                .filter(device -> device.sectors.contains(demand.sector()))
+                .map(device -> device.pair)
                 .toList();
-        List<Lane> otherNodes = candidates.stream()
-                .filter(lane -> taken.stream().noneMatch(pair -> pair.nodeId().equals(lane.pair.nodeId())))
+        List<DeviceLoad> otherNodes = candidates.stream()
+                .filter(device -> taken.stream().noneMatch(pair -> pair.nodeId().equals(device.pair.nodeId())))
                 .toList();
-        List<Lane> otherHosts = otherNodes.stream()
-                .filter(lane -> taken.stream().noneMatch(pair -> pair.host().equals(lane.pair.host())))
+        List<DeviceLoad> otherHosts = otherNodes.stream()
+                .filter(device -> taken.stream().noneMatch(pair -> pair.host().equals(device.pair.host())))
                 .toList();
         return otherHosts.isEmpty() ? otherNodes : otherHosts;
     }
 
-    /** The lane with the least of this sector, then the least load; among equals, the first in affinity order. */
-    private static Optional<Lane> choose(Demand demand, List<Lane> candidates) {
-        Comparator<Lane> byShare = comparingInt(lane -> lane.sectors.count(demand.sector()));
-        Comparator<Lane> better = byShare.thenComparing(lane -> demand.isExpress() && isBusy(lane))
-                .thenComparing(comparingDouble(Lane::load));
+    /** The device with the least of this sector, then the least load; among equals, the first in affinity order. */
+    private static Optional<DeviceLoad> choose(Demand demand, List<DeviceLoad> candidates) {
+        Comparator<DeviceLoad> byShare = comparingInt(device -> device.sectors.count(demand.sector()));
+        Comparator<DeviceLoad> better = byShare.thenComparing(device -> demand.isExpress() && isBusy(device))
+                .thenComparing(comparingDouble(DeviceLoad::load));
         return inAffinityOrder(demand, candidates).stream()
-                .filter(lane -> lane.hasRoomFor(demand))
+                .filter(device -> device.hasRoomFor(demand))
                 .reduce((best, next) -> better.compare(next, best) < 0 ? next : best);
     }
 
-    /** The lanes that have another circuit loaded, in the order in which to ask them to change. */
-    private static Queue<Lane> toChange(Demand demand, List<Lane> candidates) {
+    /** The devices that have another circuit loaded, in the order in which to ask them to change. */
+    private static Queue<DeviceLoad> toChange(Demand demand, List<DeviceLoad> candidates) {
         Advert.Key key = demand.key();
         return inAffinityOrder(demand, candidates).stream()
-                .filter(lane -> lane.placeOf(key) == Advert.Place.HOST || lane.placeOf(key) == Advert.Place.DISK)
-                .sorted(comparing((Lane lane) -> lane.placeOf(key))
+                .filter(device -> device.placeOf(key) == Advert.Place.HOST || device.placeOf(key) == Advert.Place.DISK)
+                .sorted(comparing((DeviceLoad device) -> device.placeOf(key))
                         .thenComparing(Scheduler::isBusy)
-                        .thenComparing(lane -> !lane.bids.containsKey(key)))
+                        .thenComparing(device -> !device.bids.containsKey(key)))
                 .collect(toCollection(ArrayDeque::new));
     }
 
-    private static boolean isBusy(Lane lane) {
-        return !lane.sectors.isEmpty() || lane.pair.device().running() > 0;
+    private static boolean isBusy(DeviceLoad device) {
+        return !device.sectors.isEmpty() || device.pair.device().running() > 0;
     }
 
-    /** The ring of lanes, starting at the device that the content picks on its home node. */
-    private static List<Lane> inAffinityOrder(Demand demand, List<Lane> candidates) {
-        List<Lane> ring = new ArrayList<>(candidates);
+    /** The ring of devices, starting at the device that the content picks on its home node. */
+    private static List<DeviceLoad> inAffinityOrder(Demand demand, List<DeviceLoad> candidates) {
+        List<DeviceLoad> ring = new ArrayList<>(candidates);
         long before = ring.stream()
-                .filter(lane -> lane.pair.nodeOrder() < demand.home())
+                .filter(device -> device.pair.nodeOrder() < demand.home())
                 .count();
         long atHome = ring.stream()
-                .filter(lane -> lane.pair.nodeOrder() == demand.home())
+                .filter(device -> device.pair.nodeOrder() == demand.home())
                 .count();
         Collections.rotate(ring, (int) -(before + Math.floorMod(demand.contentHash(), Math.max(atHome, 1))));
         return ring;
     }
 
-    private void bid(Lane lane, Advert.Key key, long dueNanos) {
-        Lane.Bid earlier = lane.bids.get(key);
+    private void bid(DeviceLoad device, Advert.Key key, long dueNanos) {
+        DeviceLoad.Bid earlier = device.bids.get(key);
         if (earlier != null) {
             if (earlier.dueNanos() - dueNanos <= REBID_NANOS) {
                 return;
@@ -216,27 +216,28 @@ final class Scheduler {
             earlier.reply().cancel(false);
         }
         long seniority = Duration.ofNanos(nanoClock.getAsLong() - dueNanos).toMillis();
-        Lane.Bid bid = new Lane.Bid(
-                bidder.apply(lane.pair, new Request.Bid(lane.pair.device().id(), key.circuit(), seniority)), dueNanos);
-        lane.bids.put(key, bid);
+        DeviceLoad.Bid bid = new DeviceLoad.Bid(
+                bidder.apply(device.pair, new Request.Bid(device.pair.device().id(), key.circuit(), seniority)),
+                dueNanos);
+        device.bids.put(key, bid);
         // On another thread, because a reply that is already there must not re-enter assign().
-        var _ = bid.reply().thenAcceptAsync(reply -> answered(lane, key, bid, reply), Thread::startVirtualThread);
+        var _ = bid.reply().thenAcceptAsync(reply -> answered(device, key, bid, reply), Thread::startVirtualThread);
     }
 
-    private synchronized void answered(Lane lane, Advert.Key key, Lane.Bid bid, Reply reply) {
-        if (!lane.bids.remove(key, bid)) {
+    private synchronized void answered(DeviceLoad device, Advert.Key key, DeviceLoad.Bid bid, Reply reply) {
+        if (!device.bids.remove(key, bid)) {
             return;
         }
         if (reply instanceof Reply.Granted(boolean spare)) {
-            lane.won(key, spare, nanoClock.getAsLong());
+            device.won(key, spare, nanoClock.getAsLong());
         } else {
-            lane.refused(nanoClock.getAsLong());
+            device.refused(nanoClock.getAsLong());
         }
         assign();
     }
 
-    private static void withdrawAllBut(Set<Advert.Key> wanted, Lane lane) {
-        lane.bids.entrySet().removeIf(bid -> {
+    private static void withdrawAllBut(Set<Advert.Key> wanted, DeviceLoad device) {
+        device.bids.entrySet().removeIf(bid -> {
             boolean unwanted = !wanted.contains(bid.getKey());
             if (unwanted) {
                 bid.getValue().reply().cancel(false);

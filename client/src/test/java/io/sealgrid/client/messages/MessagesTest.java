@@ -63,9 +63,11 @@ class MessagesTest {
     }
 
     @Test
+    @SuppressWarnings("deprecation")
     void everyCircuitHasTheUrgencyOfItsKind() {
         for (CircuitId circuit : CircuitId.all()) {
-            assertThat(Urgency.of(circuit.toString()))
+            assertThat(Urgency.of(circuit.kind()))
+                    .isEqualTo(Urgency.of(circuit.toString()))
                     .isEqualTo(
                             switch (circuit.kind()) {
                                 case POREP, SNAP -> Urgency.ROUTINE;

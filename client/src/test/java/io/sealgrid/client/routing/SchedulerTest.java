@@ -11,6 +11,7 @@ import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.DeviceState;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
+import io.sealgrid.client.messages.Urgency;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -106,7 +107,7 @@ class SchedulerTest {
                 .mapToObj(k -> scheduler.acquire(demand(0, k)))
                 .toList();
 
-        assertThat(scheduler.acquire(new Demand(0, 1, 0, 0, OTHER_CIRCUIT, 0, 0, Set.of())))
+        assertThat(scheduler.acquire(new Demand(0, 1, 0, 0, OTHER_CIRCUIT, Urgency.ROUTINE, 0, 0, Set.of())))
                 .isCompletedWithValue(other);
         assertThat(queue.getLast()).isNotDone();
     }
@@ -117,7 +118,8 @@ class SchedulerTest {
         farm(only);
         var _ = scheduler.acquire(demand(0, 0));
         CompletableFuture<Pair> older = scheduler.acquire(demand(1, 0));
-        CompletableFuture<Pair> urgent = scheduler.acquire(new Demand(-5, 2, 0, 0, KEY, 0, 0, Set.of()));
+        CompletableFuture<Pair> urgent =
+                scheduler.acquire(new Demand(-5, 2, 0, 0, KEY, Urgency.ROUTINE, 0, 0, Set.of()));
 
         scheduler.release(demand(0, 0), only, Optional.empty());
 
@@ -156,7 +158,7 @@ class SchedulerTest {
         var _ = scheduler.acquire(demand(0, 0));
         var _ = scheduler.passOn(demand(0, 0), busy, Reply.Cause.BUSY, demand(0, 0));
 
-        var _ = scheduler.acquire(new Demand(-60_000_000_000L, 1, 0, 0, KEY, 0, 0, Set.of()));
+        var _ = scheduler.acquire(new Demand(-60_000_000_000L, 1, 0, 0, KEY, Urgency.ROUTINE, 0, 0, Set.of()));
 
         assertThat(bids).extracting(sent -> sent.bid().seniorityMillis()).containsExactly(0L, 60_000L);
         assertThat(bids.getFirst().reply()).isCancelled();
@@ -182,9 +184,10 @@ class SchedulerTest {
         Pair other = pair(2, 2, 1, KEY);
         Pair otherKey = pair(0, 0, 3, new Advert.Key(KEY.circuit(), "test"));
         farm(otherKey, failed, other);
-        assertThat(scheduler.acquire(new Demand(0, 0, 0, 0, KEY, 0, 0, Set.of(failed.id()))))
+        assertThat(scheduler.acquire(new Demand(0, 0, 0, 0, KEY, Urgency.ROUTINE, 0, 0, Set.of(failed.id()))))
                 .isCompletedWithValue(other);
-        CompletableFuture<Pair> second = scheduler.acquire(new Demand(0, 0, 1, 0, KEY, 0, 0, Set.of(failed.id())));
+        CompletableFuture<Pair> second =
+                scheduler.acquire(new Demand(0, 0, 1, 0, KEY, Urgency.ROUTINE, 0, 0, Set.of(failed.id())));
         assertThat(second).isNotDone();
 
         farm(otherKey, failed);
@@ -246,7 +249,7 @@ class SchedulerTest {
     }
 
     private static Demand winning(long job, int copy) {
-        return new Demand(0, job, 0, copy, WINNING, 0, 0, Set.of());
+        return new Demand(0, job, 0, copy, WINNING, Urgency.WINNING, 0, 0, Set.of());
     }
 
     private static Pair offering(int node, String address, Advert.Key key, Advert.Place place) {
@@ -260,7 +263,7 @@ class SchedulerTest {
     }
 
     private Pair idleChoice(long home, int contentKey) {
-        Demand demand = new Demand(0, 0, 0, 0, KEY, contentKey, home, Set.of());
+        Demand demand = new Demand(0, 0, 0, 0, KEY, Urgency.ROUTINE, contentKey, home, Set.of());
         Pair pair = scheduler.acquire(demand).resultNow();
         scheduler.release(demand, pair, Optional.empty());
         return pair;
@@ -271,7 +274,7 @@ class SchedulerTest {
     }
 
     private static Demand demand(long sector, int partition) {
-        return new Demand(0, sector, partition, 0, KEY, 0, 0, Set.of());
+        return new Demand(0, sector, partition, 0, KEY, Urgency.ROUTINE, 0, 0, Set.of());
     }
 
     private static Pair pair(int node, int device, int permits, Advert.Key key) {

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What one client believes of one pair. The node has the last word. The {@link Scheduler}'s lock guards it. */
-final class Lane {
+final class DeviceLoad {
     /** A place in the line of a pair, taken for a partition that is due then. */
     record Bid(CompletableFuture<Reply> reply, long dueNanos) {}
 
@@ -33,12 +33,12 @@ final class Lane {
     private long wonNanos;
     private long refusedNanos;
 
-    Lane(Pair pair) {
+    DeviceLoad(Pair pair) {
         this.pair = pair;
         refusedNanos = pair.askedNanos() - 1;
     }
 
-    /** Only an advert from after the refusal opens the lane again. */
+    /** Only an advert from after the refusal opens the device again. */
     void refused(long nowNanos) {
         refusedNanos = nowNanos;
     }
@@ -57,7 +57,7 @@ final class Lane {
                 && pair.device().placeOf(key).isPresent();
     }
 
-    /** For a key that the lane {@link #serves}. */
+    /** For a key that the device {@link #serves}. */
     Advert.Place placeOf(Advert.Key key) {
         Advert.Place advertised = pair.device().placeOf(key).orElseThrow();
         if (wonKey == null || pair.askedNanos() - wonNanos > 0) {
