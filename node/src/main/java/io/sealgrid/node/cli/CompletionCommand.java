@@ -1,5 +1,7 @@
 package io.sealgrid.node.cli;
 
+import io.sealgrid.node.internal.process.Context;
+import io.sealgrid.node.internal.process.ExitCode;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;

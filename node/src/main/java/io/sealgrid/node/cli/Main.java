@@ -2,6 +2,9 @@ package io.sealgrid.node.cli;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.sealgrid.node.internal.host.Serving;
+import io.sealgrid.node.internal.process.Context;
+import io.sealgrid.node.internal.process.ExitCode;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
 

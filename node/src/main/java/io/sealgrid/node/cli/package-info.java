@@ -1,4 +1,4 @@
-/** The {@code sealgrid} command, a class for each subcommand. */
+/** The {@code sealgrid} command: its process and its tree. The subcommands lie under {@code node.internal}. */
 @NullMarked
 package io.sealgrid.node.cli;
 

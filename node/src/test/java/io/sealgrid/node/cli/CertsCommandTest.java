@@ -9,6 +9,7 @@ import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Pem;
 import io.sealgrid.node.certs.Authority;
 import io.sealgrid.node.certs.Validity;
+import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.proofs.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sealgrid.node.internal.prove.ProofFile;
+import io.sealgrid.node.internal.settings.Settings;
+import io.sealgrid.node.internal.settings.SettingsFile;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.testing.FuzzTarget;
 import io.sealgrid.proofs.testing.ReferenceFiles;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.node.internal.options.ByteSize;
+import io.sealgrid.node.internal.prove.DemoCommand;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;

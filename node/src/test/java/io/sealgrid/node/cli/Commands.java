@@ -1,5 +1,6 @@
 package io.sealgrid.node.cli;
 
+import io.sealgrid.node.internal.process.Context;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 

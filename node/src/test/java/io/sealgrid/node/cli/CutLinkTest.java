@@ -8,6 +8,7 @@ import io.sealgrid.client.PartitionReport;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.node.cli.SimulatedNode.Fault;
+import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.testing.TestFarm;
 import java.io.IOException;
 import java.nio.file.Path;

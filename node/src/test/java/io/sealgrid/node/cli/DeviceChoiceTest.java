@@ -8,6 +8,8 @@ import io.sealgrid.client.PartitionReport;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.node.internal.options.DeviceChoice;
+import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.TestFarm;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sealgrid.node.internal.params.ParamsFetchCommand;
+import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.OfficialFiles;

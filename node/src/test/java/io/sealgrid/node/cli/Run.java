@@ -2,6 +2,7 @@ package io.sealgrid.node.cli;
 
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.devices.Devices;
+import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.testing.TestFarm;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;

@@ -4,16 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sealgrid.node.internal.options.Count;
+import io.sealgrid.node.internal.settings.Setting;
+import io.sealgrid.node.internal.settings.Settings;
+import io.sealgrid.node.internal.settings.SettingsFile;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine.Model.CommandSpec;
 
 class SettingsTest {
     @TempDir
@@ -25,41 +31,41 @@ class SettingsTest {
         Map<String, String> variables =
                 Map.of("SEALGRID_DEVICE_TIMEOUT", "2", "SEALGRID_WITNESS_THREADS", "2", "SEALGRID_DEVICES", "");
 
-        NodeCommand node = parse(variables, file, "node", "--device-timeout=3");
+        CommandSpec node = parse(variables, file, "node", "--device-timeout=3");
 
-        assertThat(node.deviceTimeout).isEqualTo(new Count(3));
-        assertThat(node.prover.witnessThreads).isEqualTo(new Count(2));
-        assertThat(node.prover.devices.selection).isEqualTo("1");
-        assertThat(node.circuits).hasToString("[porep-2KiB, porep-8MiB]");
+        assertThat(value(node, "--device-timeout")).isEqualTo(new Count(3));
+        assertThat(value(node, "--witness-threads")).isEqualTo(new Count(2));
+        assertThat(value(node, "--devices")).isEqualTo("1");
+        assertThat(value(node, "--circuits")).hasToString("[porep-2KiB, porep-8MiB]");
     }
 
     @Test
     void aFlagReplacesAListAndTurnsASwitchOff() throws IOException {
         Path file = write("cluster = 127.0.0.1:5001,127.0.0.1:5002\ninsecure = yes\ntest-params = True");
 
-        NodeCommand node = parse(Map.of(), file, "node", "--cluster=127.0.0.1:5003", "--insecure=false");
+        CommandSpec node = parse(Map.of(), file, "node", "--cluster=127.0.0.1:5003", "--insecure=false");
 
-        assertThat(node.cluster.peers).hasToString("[127.0.0.1:5003]");
-        assertThat(node.insecure).isFalse();
-        assertThat(node.params.test).isTrue();
+        assertThat(value(node, "--cluster")).hasToString("[127.0.0.1:5003]");
+        assertThat(value(node, "--insecure")).isEqualTo(false);
+        assertThat(value(node, "--test-params")).isEqualTo(true);
     }
 
     @Test
     void aSwitchThatIsSetCanStillBeGivenAsAFlag() throws IOException {
-        NodeCommand node = parse(Map.of(), write("test-params = true"), "node", "--test-params");
+        CommandSpec node = parse(Map.of(), write("test-params = true"), "node", "--test-params");
 
-        assertThat(node.params.test).isTrue();
+        assertThat(value(node, "--test-params")).isEqualTo(true);
     }
 
     @Test
     void aPathCountsFromTheFileAndIsNeverExpanded() throws IOException {
         Path file = write("tls = member\nparams = '/a #b/${env:HOME}' # comment\nconfig = # none");
 
-        NodeCommand node = parse(Map.of(), file, "node");
+        CommandSpec node = parse(Map.of(), file, "node");
 
-        assertThat(node.cluster.tls).isEqualTo(folder.resolve("member"));
-        assertThat(node.params.dir).hasToString("/a #b/${env:HOME}");
-        assertThat(node.cluster.config).isNull();
+        assertThat(value(node, "--tls")).isEqualTo(folder.resolve("member"));
+        assertThat(value(node, "--params")).hasToString("/a #b/${env:HOME}");
+        assertThat(value(node, "--config")).isNull();
     }
 
     @Test
@@ -92,7 +98,7 @@ class SettingsTest {
     void commandsThatMakeParametersLeaveTheHostsFolderAlone() throws IOException {
         Path file = write("params = official");
 
-        assertThat(this.<BenchCommand>parse(Map.of(), file, "bench", "porep-2KiB", "job").dir)
+        assertThat(value(parse(Map.of(), file, "bench", "porep-2KiB", "job"), "--params"))
                 .isNull();
         assertThat(Run.of("params", "generate", "porep-2KiB", "--insecure-label=x", "--settings", file)
                         .err())
@@ -155,11 +161,14 @@ class SettingsTest {
         return Files.writeString(folder.resolve("sealgrid.conf"), text);
     }
 
-    @SuppressWarnings("TypeParameterUnusedInFormals")
-    private <T> T parse(Map<String, String> environment, Path file, String... args) {
+    private static @Nullable Object value(CommandSpec command, String option) {
+        return command.findOption(option).getValue();
+    }
+
+    private CommandSpec parse(Map<String, String> environment, Path file, String... args) {
         return Sealgrid.withSettings(Commands.root().parseArgs(args), Settings.load(environment, file))
                 .asCommandLineList()
                 .getLast()
-                .getCommand();
+                .getCommandSpec();
     }
 }

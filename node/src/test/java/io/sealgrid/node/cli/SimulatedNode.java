@@ -8,6 +8,8 @@ import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.security.Security;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.node.internal.host.Serving;
+import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
 import io.sealgrid.node.server.SrsBudget;

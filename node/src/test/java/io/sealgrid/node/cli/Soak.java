@@ -7,6 +7,7 @@ import io.sealgrid.client.Priority;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.SubmitOptions;
+import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Proof;

@@ -14,6 +14,8 @@ import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.cluster.StatusService;
 import io.sealgrid.client.cluster.Survey;
 import io.sealgrid.client.messages.NodeStatus;
+import io.sealgrid.node.internal.process.Context;
+import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.monitoring.Monitor;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.status.StatusTable;

@@ -15,6 +15,7 @@ import io.sealgrid.client.cluster.Member;
 import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
+import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.PlainTlsClient;

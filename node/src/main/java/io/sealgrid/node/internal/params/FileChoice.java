@@ -1,0 +1,27 @@
+package io.sealgrid.node.internal.params;
+
+import io.sealgrid.node.internal.options.CircuitNames;
+import io.sealgrid.proofs.circuits.CircuitId;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Which parameter files to work on. */
+final class FileChoice {
+    @Parameters(
+            paramLabel = "CIRCUIT",
+            split = ",",
+            // Names the setting that stands in for these.
+            descriptionKey = "circuits",
+            completionCandidates = CircuitNames.class,
+            description = "Such as porep-32GiB. Default: the setting 'circuits'.")
+    List<CircuitId> circuits = new ArrayList<>();
+
+    @Option(names = "--vk-only", description = "Only the small .vk files, which are all that a client needs.")
+    boolean vkOnly;
+
+    List<CircuitId> named() {
+        return circuits.stream().distinct().toList();
+    }
+}

@@ -1,0 +1,78 @@
+package io.sealgrid.node.internal.params;
+
+import io.sealgrid.node.internal.options.FolderOption;
+import io.sealgrid.node.internal.process.Context;
+import io.sealgrid.node.internal.process.ExitCode;
+import io.sealgrid.node.output.ProgressBar;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.params.Fetcher;
+import io.sealgrid.proofs.params.Gateway;
+import io.sealgrid.proofs.params.ParameterFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "fetch",
+        description = "Download the official files of some circuits. Run it again to resume.",
+        footer = {"", "Example: sealgrid params fetch porep-32GiB --params /var/tmp/filecoin-proof-parameters"})
+public final class ParamsFetchCommand implements Callable<Integer> {
+    private static final String VARIABLE = "IPFS_GATEWAY";
+
+    private final Context context;
+
+    @Mixin
+    FileChoice choice = new FileChoice();
+
+    @Mixin
+    FolderOption params = new FolderOption();
+
+    @Option(
+            names = "--ipfs-gateway",
+            paramLabel = "URL",
+            description = "What comes before a CID. Default: the variable " + VARIABLE + ", or else " + Gateway.DEFAULT)
+    @Nullable
+    String url;
+
+    public ParamsFetchCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (choice.named().isEmpty() && !choice.vkOnly) {
+            throw new InvalidInputException("name the circuits to fetch, such as porep-32GiB, or give --vk-only");
+        }
+        List<CircuitId> circuits = choice.named().isEmpty() ? CircuitId.all() : choice.named();
+        Path dir = params.dir(context);
+        ParameterFolder folder = new ParameterFolder(dir, false);
+        try (ProgressBar bar = context.progressBar()) {
+            Fetcher fetcher = new Fetcher(dir, gateway(), bar::update);
+            // The small files come first, so that a wrong gateway shows at once.
+            for (CircuitId circuit : circuits) {
+                report(fetcher.verifyingKey(circuit), folder.vkFile(circuit));
+            }
+            for (CircuitId circuit : choice.vkOnly ? List.<CircuitId>of() : circuits) {
+                report(fetcher.provingKey(circuit), folder.paramsFile(circuit));
+            }
+        }
+        return ExitCode.OK;
+    }
+
+    public Gateway gateway() {
+        String inherited = context.environment().getOrDefault(VARIABLE, "");
+        return new Gateway(
+                url != null ? url : inherited.isEmpty() ? Gateway.DEFAULT : inherited, context.environment());
+    }
+
+    private void report(Fetcher.Outcome outcome, Path file) throws IOException {
+        context.print(outcome.name().toLowerCase(Locale.ROOT) + " " + file);
+    }
+}

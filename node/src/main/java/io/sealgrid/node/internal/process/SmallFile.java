@@ -1,0 +1,28 @@
+package io.sealgrid.node.internal.process;
+
+import io.sealgrid.proofs.InvalidInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Reads a file whole, unless a slip has named a huge or endless one. */
+public final class SmallFile {
+    private SmallFile() {}
+
+    /** {@code kind} is for messages: "proof file". */
+    public static byte[] read(Path file, String kind, int maxBytes) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] content = in.readNBytes(maxBytes + 1);
+            if (content.length > maxBytes) {
+                throw new InvalidInputException("%s is too long to be a %s".formatted(file, kind));
+            }
+            return content;
+        } catch (NoSuchFileException missing) {
+            throw new InvalidInputException("there is no %s %s".formatted(kind, file), missing);
+        } catch (IOException failure) {
+            throw new InvalidInputException("cannot read %s: %s".formatted(file, failure), failure);
+        }
+    }
+}
