@@ -20,12 +20,7 @@ public enum Urgency {
         };
     }
 
-    /**
-     * Goes by a circuit's name.
-     *
-     * @deprecated use {@link #of(CircuitId.Kind)}
-     */
-    @Deprecated
+    /** Goes by a circuit's name. */
     public static Urgency of(String circuit) {
         if (circuit.startsWith("winning-")) {
             return WINNING;
