@@ -81,7 +81,9 @@ class ArchitectureTest {
                 "org.bouncycastle..",
                 "javax.security..",
                 "org.tukaani.xz..",
-                "com.fasterxml.jackson.core..");
+                "org.apache.commons.io..",
+                "org.apache.commons.text..",
+                "com.fasterxml.jackson..");
     }
 
     @Test

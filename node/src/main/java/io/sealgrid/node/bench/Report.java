@@ -2,14 +2,13 @@ package io.sealgrid.node.bench;
 
 import static io.sealgrid.node.bench.Measurements.fileToProofSeconds;
 import static io.sealgrid.node.bench.Measurements.seconds;
+import static io.sealgrid.node.bench.ReportJson.gib;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.FormatMethod;
 import io.sealgrid.node.output.Json;
 import io.sealgrid.node.server.DeviceSnapshot;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** A benchmark's results, for people, for programs and for Perfetto. */
 public final class Report {
@@ -29,25 +28,7 @@ public final class Report {
     }
 
     public String json() {
-        return Json.pretty(ImmutableMap.<String, Object>builder()
-                .put("circuit", seen.circuit())
-                .put("devices", seen.devices().stream().map(Report::json).toList())
-                .put("cpus", Runtime.getRuntime().availableProcessors())
-                .put("partitions", seen.alone().proof().partitions().size())
-                .put("start_to_ready_seconds", round(seconds(seen.startToReady().toNanos())))
-                .put("warm_up_seconds", round(fileToProofSeconds(seen.warmUp())))
-                .put("alone_seconds", round(fileToProofSeconds(seen.alone())))
-                .put("sustained_seconds", round(seen.sustainedSeconds()))
-                .put("cpu_seconds", round(seen.cpuSecondsPerSector()))
-                .put("uploaded_gib", gib(seen.uploadedBytesPerSector()))
-                .put("peak_rss_gib", gib((double) seen.peakRssBytes()))
-                .put("planned_vram_gib", gib((double) seen.plannedVramBytes()))
-                .put("peak_vram_gib", gib((double) seen.peakVramBytes()))
-                .put("parse_seconds", round(seen.parseSeconds()))
-                .put("verify_partition_ms", round(1e3 * seen.verifySeconds()))
-                .put("stages", seen.stages().stream().map(Report::json).toList())
-                .put("sectors", seen.finishes().stream().map(Report::json).toList())
-                .buildOrThrow());
+        return Json.pretty(ReportJson.of(seen));
     }
 
     public String text() {
@@ -95,39 +76,8 @@ public final class Report {
         return out.toString().stripTrailing();
     }
 
-    private static Map<String, Object> json(DeviceSnapshot device) {
-        return ImmutableMap.of(
-                "id", device.info().id(),
-                "name", device.info().name(),
-                "depth", device.depth(),
-                "used_gib", gib((double) device.memory().deviceBytes()),
-                "resident_srs_gib", gib((double) device.memory().residentSrsBytes()),
-                "streamed_srs_gib", gib((double) device.memory().streamedSrsBytes()));
-    }
-
-    private static Map<String, Object> json(StageTime stage) {
-        return ImmutableMap.of(
-                "lane", stage.lane(),
-                "stage", stage.stage(),
-                "spans", round(stage.spans()),
-                "partition_ms", round(stage.partitionMillis()),
-                "span_ms", round(stage.spanMillis()));
-    }
-
-    private static Map<String, Object> json(Measurements.Finish finish) {
-        return ImmutableMap.of("seconds", round(finish.seconds()), "rss_gib", gib((double) finish.rssBytes()));
-    }
-
     @FormatMethod
     private static void line(StringBuilder out, String format, Object... values) {
         out.append(String.format(Locale.ROOT, format, values)).append('\n');
-    }
-
-    private static double gib(double bytes) {
-        return round(bytes / (1L << 30));
-    }
-
-    private static double round(double value) {
-        return Math.rint(value * 1e3) / 1e3;
     }
 }

@@ -2,7 +2,6 @@ package io.sealgrid.node.bench;
 
 import static java.util.Comparator.comparingLong;
 
-import com.google.common.collect.ImmutableMap;
 import io.sealgrid.client.PartitionReport;
 import io.sealgrid.client.Stage;
 import io.sealgrid.node.output.Json;
@@ -18,6 +17,11 @@ import java.util.TreeMap;
  */
 final class Trace {
     private static final String CLIENT = "client";
+
+    private record Slice(
+            String ph, int pid, int tid, String cat, String name, long ts, long dur, Map<String, String> args) {}
+
+    private record Metadata(String ph, int pid, int tid, String name, Map<String, String> args) {}
 
     /** For each process, each stage with the partitions that it served: one pass over the SRS may serve several. */
     private final Map<String, Map<Stage, List<String>>> processes = new LinkedHashMap<>();
@@ -56,7 +60,7 @@ final class Trace {
     }
 
     String toJson() {
-        List<Map<String, Object>> events = new ArrayList<>();
+        List<Record> events = new ArrayList<>();
         int id = 0;
         for (Map.Entry<String, Map<Stage, List<String>>> process : processes.entrySet()) {
             int pid = ++id;
@@ -91,24 +95,16 @@ final class Trace {
         return tracks;
     }
 
-    private Map<String, Object> slice(int pid, int tid, Stage stage, List<String> work) {
+    private Slice slice(int pid, int tid, Stage stage, List<String> work) {
         long start = micros(stage.startNanos());
-        return ImmutableMap.of(
-                "ph",
+        return new Slice(
                 "X",
-                "pid",
                 pid,
-                "tid",
                 tid,
-                "cat",
                 stage.lane(),
-                "name",
                 stage.name(),
-                "ts",
                 start,
-                "dur",
                 micros(stage.endNanos()) - start,
-                "args",
                 Map.of("for", String.join("; ", work)));
     }
 
@@ -116,7 +112,7 @@ final class Trace {
         return (nanos - originNanos) / 1_000;
     }
 
-    private static Map<String, Object> name(String kind, int pid, int tid, String name) {
-        return ImmutableMap.of("ph", "M", "pid", pid, "tid", tid, "name", kind, "args", Map.of("name", name));
+    private static Metadata name(String kind, int pid, int tid, String name) {
+        return new Metadata("M", pid, tid, kind, Map.of("name", name));
     }
 }

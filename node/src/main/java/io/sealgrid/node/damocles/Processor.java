@@ -6,16 +6,15 @@ import io.sealgrid.node.output.Json;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.input.SectorReader;
+import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.porep.Sector;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.PushbackInputStream;
 import java.math.BigInteger;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +27,13 @@ public final class Processor {
 
     /** Bounds the heap: further requests wait in the pipe. */
     private static final int MAX_UNFINISHED = 64;
+
+    private record Response(
+            BigInteger id,
+            @Nullable String errMsg,
+            @Nullable Output output) {}
+
+    private record Output(List<Integer> proof) {}
 
     private final PrintWriter out;
     private final Function<Sector, CompletableFuture<SectorProof>> prover;
@@ -76,26 +82,18 @@ public final class Processor {
         return proof.whenComplete((proved, failure) -> write(Json.line(response(id, proved, failure))));
     }
 
-    private static Map<String, @Nullable Object> response(
-            BigInteger id, @Nullable SectorProof proof, @Nullable Throwable failure) {
-        Map<String, @Nullable Object> response = new LinkedHashMap<>();
-        response.put("id", id);
-        response.put("err_msg", failure == null ? null : cause(id, failure));
-        response.put(
-                "output",
+    private static Response response(BigInteger id, @Nullable SectorProof proof, @Nullable Throwable failure) {
+        return new Response(
+                id,
+                failure == null ? null : cause(id, Completions.unwrap(failure)),
                 proof == null
                         ? null
-                        : Map.of(
-                                "proof",
-                                Bytes.asList(proof.bytes()).stream()
-                                        .map(Byte::toUnsignedInt)
-                                        .toList()));
-        return response;
+                        : new Output(Bytes.asList(proof.bytes()).stream()
+                                .map(Byte::toUnsignedInt)
+                                .toList()));
     }
 
-    private static String cause(BigInteger id, Throwable thrown) {
-        Throwable failure =
-                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+    private static String cause(BigInteger id, Throwable failure) {
         String message = Quoting.printable(failure.getMessage() == null ? failure.toString() : failure.getMessage());
         LOG.warn("request {} has failed: {}", id, message);
         return message;

@@ -9,12 +9,12 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.sealgrid.client.FarmException;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.concurrent.Completions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
@@ -113,8 +113,7 @@ final class UnaryCall extends ServerCall.Listener<InputStream> {
     }
 
     private static Status statusOf(Throwable thrown) {
-        Throwable failure =
-                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        Throwable failure = Completions.unwrap(thrown);
         String message = failure.getMessage();
         return switch (failure) {
             case StatusRuntimeException known -> known.getStatus();

@@ -1,62 +1,42 @@
 package io.sealgrid.node.output;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.PrettyPrinter;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.util.List;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Writes trees of maps, lists, text, numbers, booleans and nulls, which spares the product Jackson's data binding. */
+/** Writes records, whose components become keys in snake case, and trees of maps and lists. */
 public final class Json {
-    private static final JsonFactory FACTORY = new JsonFactory();
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .defaultPrettyPrinter(new DefaultPrettyPrinter(
+                    Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER)))
+            .build();
 
     private Json() {}
 
     public static String pretty(Object tree) {
-        Separators separators =
-                Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
-        return text(tree, new DefaultPrettyPrinter(separators));
+        return text(MAPPER.writerWithDefaultPrettyPrinter(), tree);
     }
 
     public static String line(Object tree) {
-        return text(tree, new MinimalPrettyPrinter());
+        return text(MAPPER.writer(), tree);
     }
 
-    private static String text(Object tree, PrettyPrinter layout) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = FACTORY.createGenerator(text)) {
-            write(out.setPrettyPrinter(layout), tree);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return text.toString();
+    /** A record as the maps and lists that it is written as. */
+    public static Map<String, Object> tree(Record value) {
+        return MAPPER.convertValue(value, new TypeReference<>() {});
     }
 
-    private static void write(JsonGenerator out, @Nullable Object value) throws IOException {
-        switch (value) {
-            case Map<?, ?> fields -> {
-                out.writeStartObject();
-                for (Map.Entry<?, ?> field : fields.entrySet()) {
-                    out.writeFieldName(field.getKey().toString());
-                    write(out, field.getValue());
-                }
-                out.writeEndObject();
-            }
-            case List<?> items -> {
-                out.writeStartArray();
-                for (Object item : items) {
-                    write(out, item);
-                }
-                out.writeEndArray();
-            }
-            case null, default -> out.writeObject(value);
+    private static String text(ObjectWriter writer, Object tree) {
+        try {
+            return writer.writeValueAsString(tree);
+        } catch (JsonProcessingException unwritable) {
+            throw new IllegalStateException(unwritable);
         }
     }
 }

@@ -12,6 +12,7 @@ import io.sealgrid.client.Stage;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.testing.ForgingDevice;
+import io.sealgrid.node.testing.JsonKeys;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.TestKey;
@@ -44,6 +45,14 @@ class BenchmarkTest {
 
         JsonNode json = new ObjectMapper().readTree(report.json());
         assertThat(parses).hasValue(1 + 1 + 4);
+        assertThat(JsonKeys.of(json))
+                .isEqualTo("circuit devices cpus partitions start_to_ready_seconds warm_up_seconds alone_seconds"
+                        + " sustained_seconds cpu_seconds uploaded_gib peak_rss_gib planned_vram_gib peak_vram_gib"
+                        + " parse_seconds verify_partition_ms stages sectors");
+        assertThat(JsonKeys.of(json.at("/devices/0")))
+                .isEqualTo("id name depth used_gib resident_srs_gib streamed_srs_gib");
+        assertThat(JsonKeys.of(json.at("/sectors/0"))).isEqualTo("seconds rss_gib");
+        assertThat(JsonKeys.of(slices(report.trace()).getFirst())).isEqualTo("ph pid tid cat name ts dur args");
         assertThat(json.required("uploaded_gib").asDouble()).isEqualTo(13);
         assertThat(json.required("planned_vram_gib").asDouble()).isEqualTo(3);
         assertThat(json.required("stages").required(2))

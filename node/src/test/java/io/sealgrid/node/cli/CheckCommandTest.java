@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import io.sealgrid.node.output.Cid;
+import io.sealgrid.node.testing.JsonKeys;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
@@ -14,6 +15,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckCommandTest {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -38,6 +41,18 @@ class CheckCommandTest {
         }
         assertThat(report.required("sealed_cid").asText()).startsWith("bagboea4b5abc");
         assertThat(Run.reading(job, "check", "-")).isEqualTo(run);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            sealed-2KiB, circuit registered_proof miner sector partitions comm_r comm_d sealed_cid unsealed_cid ticket seed
+            window-2KiB, circuit registered_proof miner partitions partition_index randomness sectors
+            snap-2KiB,   circuit partitions comm_r_old comm_r_new comm_d_new sector_key_cid sealed_cid unsealed_cid
+            """)
+    void eachKindKeepsItsKeys(String job, String keys) throws IOException {
+        Run run = Run.reading(ReferenceFiles.job(job), "check", "-");
+
+        assertThat(JsonKeys.of(JSON.readTree(run.out()))).isEqualTo(keys);
     }
 
     @Test

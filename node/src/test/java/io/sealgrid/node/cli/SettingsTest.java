@@ -1,8 +1,11 @@
 package io.sealgrid.node.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealgrid.node.internal.options.Count;
 import io.sealgrid.node.internal.settings.Setting;
@@ -72,9 +75,20 @@ class SettingsTest {
     void theFileMayComeFromAnyEditor() {
         String text = "\ufeff# a farm\r\n\r\n  miner=\"f01234\"\r\n";
 
-        for (byte[] content : List.of(text.getBytes(UTF_8), text.substring(1).getBytes(UTF_16))) {
+        for (byte[] content : List.of(
+                text.getBytes(UTF_8),
+                text.substring(1).getBytes(UTF_8),
+                text.getBytes(UTF_16LE),
+                text.getBytes(UTF_16BE))) {
             assertThat(SettingsFile.parse(content, "f")).isEqualTo(Map.of("miner", new Setting("f01234", "f, line 3")));
         }
+    }
+
+    @Test
+    void aLetterOfAnUnknownEncodingIsRefusedAndNotGuessed() {
+        assertThatThrownBy(() -> SettingsFile.parse("params = /donn\u00e9es".getBytes(ISO_8859_1), "f"))
+                .hasMessage("f is not text in UTF-8");
+        assertThat(SettingsFile.parse(new byte[0], "f")).isEmpty();
     }
 
     @Test

@@ -20,6 +20,7 @@ import io.sealgrid.node.monitoring.Monitor;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.status.StatusTable;
 import io.sealgrid.node.testing.ForgingDevice;
+import io.sealgrid.node.testing.JsonKeys;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
@@ -72,6 +73,12 @@ class StatusCommandTest {
             assertThat(shown.at("/name").asText()).isEqualTo(node.name());
             assertThat(shown.at("/threads")).hasToString("{\"witness\":3,\"public\":4,\"system\":8,\"striped\":2}");
             JsonNode card = shown.at("/devices/0");
+            assertThat(JsonKeys.of(shown)).isEqualTo("name state uptime_seconds resident_bytes threads devices");
+            assertThat(JsonKeys.of(card))
+                    .isEqualTo("id name state reason circuits resident depth running queued waiting_clients proved"
+                            + " failed bad_input reused busy kernels partitions_per_minute memory_bytes used_bytes"
+                            + " resident_srs_bytes streamed_srs_bytes");
+            assertThat(JsonKeys.of(card.at("/running/0"))).isEqualTo("job partition seconds");
             assertThat(card.at("/proved").asInt()).isEqualTo(13);
             assertThat(card.at("/running")).hasSize(1);
             assertThat(card.at("/busy").asDouble()).isPositive();

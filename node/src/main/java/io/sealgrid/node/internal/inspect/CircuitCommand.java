@@ -1,6 +1,5 @@
 package io.sealgrid.node.internal.inspect;
 
-import com.google.common.collect.ImmutableSortedMap;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
@@ -11,6 +10,7 @@ import io.sealgrid.proofs.params.OfficialFiles;
 import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.r1cs.CircuitShape;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -20,6 +20,19 @@ import picocli.CommandLine.Parameters;
         description = "Print a circuit's counts, fingerprints and parameter file as JSON.",
         footer = {"", "Example: sealgrid circuit porep-32GiB"})
 public final class CircuitCommand implements Callable<Integer> {
+    private record Counts(
+            long aPoints,
+            long aux,
+            long bPoints,
+            String circuit,
+            long constraints,
+            long domain,
+            List<String> fingerprints,
+            long inputs,
+            List<Long> nonzeros,
+            long paramsBytes,
+            String paramsFile) {}
+
     private final Context context;
 
     @Parameters(
@@ -35,21 +48,18 @@ public final class CircuitCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         CircuitShape shape = CircuitShape.of(circuit.compile());
-        context.print(Json.pretty(ImmutableSortedMap.<String, Object>naturalOrder()
-                .put("circuit", circuit.toString())
-                .put("constraints", shape.constraints())
-                .put("inputs", shape.inputs())
-                .put("aux", shape.aux())
-                .put("domain", shape.domain())
-                .put("a_points", shape.aPoints())
-                .put("b_points", shape.bPoints())
-                .put("nonzeros", shape.nonzeros())
-                .put(
-                        "fingerprints",
-                        shape.fingerprints().stream().map(Fr::toString).toList())
-                .put("params_file", OfficialFiles.of(circuit).params().name())
-                .put("params_bytes", ParameterFolder.paramsBytes(circuit.compile()))
-                .buildOrThrow()));
+        context.print(Json.pretty(new Counts(
+                shape.aPoints(),
+                shape.aux(),
+                shape.bPoints(),
+                circuit.toString(),
+                shape.constraints(),
+                shape.domain(),
+                shape.fingerprints().stream().map(Fr::toString).toList(),
+                shape.inputs(),
+                shape.nonzeros(),
+                ParameterFolder.paramsBytes(circuit.compile()),
+                OfficialFiles.of(circuit).params().name())));
         return ExitCode.OK;
     }
 }

@@ -1,6 +1,6 @@
 package io.sealgrid.node.internal.inspect;
 
-import com.google.common.collect.ImmutableMap;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.primitives.UnsignedLong;
 import io.sealgrid.node.output.Cid;
 import io.sealgrid.proofs.field.Fr;
@@ -13,61 +13,94 @@ import io.sealgrid.proofs.snap.SectorUpdate;
 import io.sealgrid.proofs.snap.UpdateStatement;
 import java.math.BigInteger;
 import java.util.HexFormat;
-import java.util.Map;
+import java.util.List;
 
-/** What a job proves, as a tree for JSON. */
+/** What a job proves, as {@code check} prints it. */
 final class JobSummary {
+    private record Seal(
+            String circuit,
+            String registeredProof,
+            String miner,
+            BigInteger sector,
+            int partitions,
+            String commR,
+            String commD,
+            String sealedCid,
+            String unsealedCid,
+            String ticket,
+            String seed) {}
+
+    private record PoSt(
+            String circuit,
+            String registeredProof,
+            String miner,
+            int partitions,
+            long partitionIndex,
+            String randomness,
+            List<BigInteger> sectors) {}
+
+    private record Update(
+            String circuit,
+            int partitions,
+            @JsonProperty("comm_r_old") String commROld,
+            @JsonProperty("comm_r_new") String commRNew,
+            @JsonProperty("comm_d_new") String commDNew,
+            String sectorKeyCid,
+            String sealedCid,
+            String unsealedCid) {}
+
+    private record Other(String circuit) {}
+
     private JobSummary() {}
 
-    static Map<String, Object> of(ProofJob job) {
-        return ImmutableMap.<String, Object>builder()
-                .put("circuit", job.circuit().toString())
-                .putAll(
-                        switch (job) {
-                            case Sector sector -> of(sector.statement());
-                            case PoStJob post -> of(post.statement());
-                            case SectorUpdate update -> of(update.statement());
-                            default -> Map.of();
-                        })
-                .buildOrThrow();
+    static Record of(ProofJob job) {
+        String circuit = job.circuit().toString();
+        return switch (job) {
+            case Sector sector -> of(circuit, sector.statement());
+            case PoStJob post -> of(circuit, post.statement());
+            case SectorUpdate update -> of(circuit, update.statement());
+            default -> new Other(circuit);
+        };
     }
 
-    private static Map<String, Object> of(SealStatement statement) {
-        return ImmutableMap.of(
-                "registered_proof", statement.proof().name(),
-                "miner", statement.miner().toString(),
-                "sector", unsigned(statement.sector()),
-                "partitions", statement.proof().partitions(),
-                "comm_r", hex(statement.commR()),
-                "comm_d", hex(statement.commD()),
-                "sealed_cid", Cid.sealed(statement.commR()),
-                "unsealed_cid", Cid.unsealed(statement.commD()),
-                "ticket", statement.ticket().hex(),
-                "seed", statement.seed().hex());
+    private static Seal of(String circuit, SealStatement statement) {
+        return new Seal(
+                circuit,
+                statement.proof().name(),
+                statement.miner().toString(),
+                unsigned(statement.sector()),
+                statement.proof().partitions(),
+                hex(statement.commR()),
+                hex(statement.commD()),
+                Cid.sealed(statement.commR()),
+                Cid.unsealed(statement.commD()),
+                statement.ticket().hex(),
+                statement.seed().hex());
     }
 
-    private static Map<String, Object> of(PoStStatement statement) {
-        return ImmutableMap.of(
-                "registered_proof", statement.proof().toString(),
-                "miner", statement.miner().toString(),
-                "partitions", statement.partitions(),
-                "partition_index", statement.firstPartition(),
-                "randomness", statement.randomness().hex(),
-                "sectors",
-                        statement.sectors().stream()
-                                .map(sector -> unsigned(sector.number()))
-                                .toList());
+    private static PoSt of(String circuit, PoStStatement statement) {
+        return new PoSt(
+                circuit,
+                statement.proof().toString(),
+                statement.miner().toString(),
+                statement.partitions(),
+                statement.firstPartition(),
+                statement.randomness().hex(),
+                statement.sectors().stream()
+                        .map(sector -> unsigned(sector.number()))
+                        .toList());
     }
 
-    private static Map<String, Object> of(UpdateStatement statement) {
-        return ImmutableMap.of(
-                "partitions", statement.partitions(),
-                "comm_r_old", hex(statement.commROld()),
-                "comm_r_new", hex(statement.commRNew()),
-                "comm_d_new", hex(statement.commDNew()),
-                "sector_key_cid", Cid.sealed(statement.commROld()),
-                "sealed_cid", Cid.sealed(statement.commRNew()),
-                "unsealed_cid", Cid.unsealed(statement.commDNew()));
+    private static Update of(String circuit, UpdateStatement statement) {
+        return new Update(
+                circuit,
+                statement.partitions(),
+                hex(statement.commROld()),
+                hex(statement.commRNew()),
+                hex(statement.commDNew()),
+                Cid.sealed(statement.commROld()),
+                Cid.sealed(statement.commRNew()),
+                Cid.unsealed(statement.commDNew()));
     }
 
     private static BigInteger unsigned(long number) {

@@ -1,6 +1,5 @@
 package io.sealgrid.node.internal.inspect;
 
-import com.google.common.collect.ImmutableMap;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.internal.process.Failures;
@@ -29,6 +28,8 @@ import picocli.CommandLine.Parameters;
         description = "Solve one partition, check every row, and print the witness's fingerprint as JSON.",
         footer = {"", "Example: sealgrid witness c1.json --partition 3 --miner f01234"})
 public final class WitnessCommand implements Callable<Integer> {
+    private record Solved(String circuit, int partition, String witnessFingerprint) {}
+
     private final Context context;
 
     @Parameters(paramLabel = "JOB", description = JobOptions.JOB)
@@ -58,10 +59,10 @@ public final class WitnessCommand implements Callable<Integer> {
             Witness witness = Witness.in(circuit, memory.segment());
             WitnessSolver.solve(circuit, sector.partitions().get(partition), witness, ForkJoinPool.commonPool());
             RowEvaluator.check(witness);
-            context.print(Json.pretty(ImmutableMap.of(
-                    "circuit", sector.circuit().toString(),
-                    "partition", partition,
-                    "witness_fingerprint", Fingerprints.ofWitness(witness).toString())));
+            context.print(Json.pretty(new Solved(
+                    sector.circuit().toString(),
+                    partition,
+                    Fingerprints.ofWitness(witness).toString())));
         } catch (InvalidInputException unsatisfied) {
             InvalidInputException placed = new InvalidInputException(
                     "partition %d, %s".formatted(partition, unsatisfied.getMessage()), unsatisfied);

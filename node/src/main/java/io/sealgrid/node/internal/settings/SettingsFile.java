@@ -1,19 +1,17 @@
 package io.sealgrid.node.internal.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.sealgrid.node.internal.process.SmallFile;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.input.XmlStreamReader;
 
 /** Lines of {@code key = value}. Not {@link java.util.Properties}, which knows no line numbers and hides repeats. */
 public final class SettingsFile {
@@ -63,17 +61,17 @@ public final class SettingsFile {
         return quoted.group(quoted.group(1) != null ? 1 : 2);
     }
 
+    /** UTF-8, or what a byte-order mark says. */
     private static String text(byte[] content, String name) {
-        // No UTF-8 has these bytes, with which the byte-order marks of UTF-16 begin.
-        boolean wide = content.length > 0 && Byte.toUnsignedInt(content[0]) >= 0xfe;
-        try {
-            String text = (wide ? UTF_16 : UTF_8)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(content))
-                    .toString();
-            return text.startsWith("\ufeff") ? text.substring(1) : text;
-        } catch (CharacterCodingException binary) {
-            throw new InvalidInputException(name + " is not text in UTF-8", binary);
+        String refusal = name + " is not text in UTF-8";
+        try (Reader reader = XmlStreamReader.builder().setByteArray(content).get()) {
+            String text = reader.readAllAsString();
+            if (text.contains("\ufffd")) {
+                throw new InvalidInputException(refusal);
+            }
+            return text;
+        } catch (IOException unknownEncoding) {
+            throw new InvalidInputException(refusal, unknownEncoding);
         }
     }
 }
