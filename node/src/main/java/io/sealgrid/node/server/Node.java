@@ -30,19 +30,19 @@ public final class Node implements AutoCloseable {
     private static final Duration LAST_REPLIES = Duration.ofMillis(300);
 
     private final Membership membership;
-    private final Engines engines;
+    private final DevicePool pool;
     private final NodeService service;
     private final List<Consumer<ProvedPartition>> listeners = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private final String name;
 
-    private Node(Membership membership, Engines engines, NodePlan plan) {
+    private Node(Membership membership, DevicePool pool, NodePlan plan) {
         this.membership = membership;
-        this.engines = engines;
+        this.pool = pool;
         name = membership.ignite().cluster().localNode().consistentId().toString();
         listeners.add(proved -> LOG.atLevel(plan.partitionLevel()).log(() -> PartitionLog.line(proved)));
         service = new NodeService(
-                engines, membership, plan.blinding(), proved -> listeners.forEach(listener -> listener.accept(proved)));
+                pool, membership, plan.blinding(), proved -> listeners.forEach(listener -> listener.accept(proved)));
     }
 
     /**
@@ -52,13 +52,13 @@ public final class Node implements AutoCloseable {
     public static Node start(NodePlan plan) {
         CompletableFuture<Membership> joining =
                 CompletableFuture.supplyAsync(plan.membership(), onThread("sealgrid-join"));
-        Engines engines = new Engines();
+        DevicePool pool = new DevicePool();
         try {
-            openUnlessJoinFails(engines, plan, joining);
+            openUnlessJoinFails(pool, plan, joining);
             if (Thread.currentThread().isInterrupted()) {
                 throw new CancellationException("interrupted");
             }
-            Node node = new Node(joining.join(), engines, plan);
+            Node node = new Node(joining.join(), pool, plan);
             node.serve();
             return node;
         } catch (RuntimeException | Error failure) {
@@ -66,7 +66,7 @@ public final class Node implements AutoCloseable {
             Throwable joinFailure = joining.thenAccept(Membership::close)
                     .handle((_, thrown) -> thrown)
                     .join();
-            engines.close();
+            pool.close();
             if (joinFailure instanceof CompletionException && joinFailure.getCause() != null) {
                 Throwables.throwIfUnchecked(joinFailure.getCause());
             }
@@ -88,9 +88,7 @@ public final class Node implements AutoCloseable {
     }
 
     public List<DeviceSnapshot> devices() {
-        return engines.keepers().stream()
-                .map(keeper -> keeper.station().snapshot())
-                .toList();
+        return pool.snapshots();
     }
 
     /** Whether the node is in the farm, and some device takes work. */
@@ -110,7 +108,7 @@ public final class Node implements AutoCloseable {
 
     /** Completes if a device has a fault that only a new process clears. Its work has been handed on by then. */
     public Future<DeviceException> broken() {
-        return engines.broken();
+        return pool.broken();
     }
 
     /** Takes no more work, for good, and waits so long for the running partitions. */
@@ -134,7 +132,7 @@ public final class Node implements AutoCloseable {
         try {
             membership.close();
         } finally {
-            engines.close();
+            pool.close();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
@@ -163,7 +161,7 @@ public final class Node implements AutoCloseable {
     }
 
     /** A port that is taken should not have to wait for 44 GiB to load before it is reported. */
-    private static void openUnlessJoinFails(Engines engines, NodePlan plan, CompletableFuture<Membership> joining) {
+    private static void openUnlessJoinFails(DevicePool pool, NodePlan plan, CompletableFuture<Membership> joining) {
         Thread loader = Thread.currentThread();
         CompletableFuture<Membership> watch = joining.whenComplete((_, failure) -> {
             if (failure != null) {
@@ -171,7 +169,7 @@ public final class Node implements AutoCloseable {
             }
         });
         try {
-            engines.open(plan);
+            pool.open(plan);
         } finally {
             // Waiting here lets the caller clear the interrupt, which cannot then arrive later.
             var _ = watch.handle((_, _) -> null).join();

@@ -9,6 +9,8 @@ import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Call;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
+import io.sealgrid.node.internal.device.DeviceSupervisor;
+import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.proofs.groth16.Blinding;
 import java.time.Duration;
 import java.util.List;
@@ -26,21 +28,21 @@ final class NodeService implements CallService {
 
     private record OpenCall(UUID client, long id) {}
 
-    private final Engines engines;
+    private final DevicePool pool;
     private final Membership membership;
     private final Supplier<Blinding> blinding;
     private final Consumer<ProvedPartition> onProved;
-    private final Ledger ledger;
+    private final ProofClaims claims;
     private final Set<OpenCall> open = ConcurrentHashMap.newKeySet();
     private volatile boolean stopping;
 
     NodeService(
-            Engines engines, Membership membership, Supplier<Blinding> blinding, Consumer<ProvedPartition> onProved) {
-        this.engines = engines;
+            DevicePool pool, Membership membership, Supplier<Blinding> blinding, Consumer<ProvedPartition> onProved) {
+        this.pool = pool;
         this.membership = membership;
         this.blinding = blinding;
         this.onProved = onProved;
-        ledger = new Ledger(membership::ignite);
+        claims = new ProofClaims(membership::ignite);
     }
 
     @Override
@@ -48,18 +50,13 @@ final class NodeService implements CallService {
         CompletableFuture<Reply> reply = switch (call.request()) {
             case Request.Describe _ -> completedFuture(advert(call.client()));
             case Request.Prove prove -> prove(call.client(), prove);
-            case Request.Bid bid ->
-                engines.key(bid.circuit())
-                        .flatMap(_ -> engines.keeper(bid.device()))
-                        .map(keeper -> keeper.station()
-                                .bid(call.client(), bid.circuit(), Duration.ofMillis(bid.seniorityMillis())))
-                        .orElse(completedFuture(NO_SUCH_WORK));
+            case Request.Bid bid -> bid(call.client(), bid);
             case Request.Control _, Request.Load _, Request.Evict _
             when stopping -> completedFuture(Reply.unavailable("is stopping"));
             case Request.Load load ->
-                engines.key(load.circuit()).map(engines.steward()::load).orElse(completedFuture(NO_SUCH_WORK));
+                pool.key(load.circuit()).map(pool.scheduler()::load).orElse(completedFuture(NO_SUCH_WORK));
             case Request.Evict evict ->
-                engines.key(evict.circuit()).map(engines.steward()::evict).orElse(completedFuture(NO_SUCH_WORK));
+                pool.key(evict.circuit()).map(pool.scheduler()::evict).orElse(completedFuture(NO_SUCH_WORK));
             case Request.Control control -> control(control);
             case Request.Rejoin rejoin -> {
                 membership.rejoin(
@@ -76,13 +73,13 @@ final class NodeService implements CallService {
     /** For good: no order opens the devices again. */
     void refuseWork() {
         stopping = true;
-        engines.keepers().forEach(keeper -> keeper.station().order(Request.Action.DRAIN));
+        pool.supervisors().forEach(supervisor -> supervisor.gate().order(Request.Action.DRAIN));
     }
 
     private Advert advert(UUID client) {
         return new Advert(
-                engines.keepers().stream()
-                        .map(keeper -> keeper.station().advert())
+                pool.supervisors().stream()
+                        .map(supervisor -> supervisor.gate().report().advert())
                         .toList(),
                 open.stream()
                         .filter(call -> call.client().equals(client))
@@ -91,35 +88,44 @@ final class NodeService implements CallService {
     }
 
     private CompletableFuture<Reply> prove(UUID client, Request.Prove request) {
-        Optional<Keeper> keeper = engines.keeper(request.device());
-        Optional<ServedKey> key = engines.key(request.circuit());
-        if (keeper.isEmpty() || key.isEmpty()) {
+        Optional<DeviceSupervisor> supervisor = pool.supervisor(request.device());
+        Optional<ServedKey> key = pool.key(request.circuit());
+        if (supervisor.isEmpty() || key.isEmpty()) {
             return completedFuture(NO_SUCH_WORK);
         }
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         // Virtual threads are not preempted, and others may be decoding large partitions.
         Thread.Builder threads =
-                Station.isExpress(request.circuit()) ? Thread.ofPlatform().daemon() : Thread.ofVirtual();
-        keeper.get()
-                .station()
-                .admit(client, request, reply)
+                ServedKey.isExpress(key.get().circuit()) ? Thread.ofPlatform().daemon() : Thread.ofVirtual();
+        supervisor
+                .get()
+                .gate()
+                .admit(client, key.get().circuit(), request, reply)
                 .ifPresent(admission -> threads.start(
-                        new PartitionRun(request, key.get(), keeper.get(), admission, ledger, blinding, onProved)));
+                        new PartitionRun(request, key.get(), supervisor.get(), admission, claims, blinding, onProved)));
         return reply;
     }
 
+    private CompletableFuture<Reply> bid(UUID client, Request.Bid bid) {
+        Duration seniority = Duration.ofMillis(bid.seniorityMillis());
+        return pool.key(bid.circuit())
+                .flatMap(key -> pool.supervisor(bid.device())
+                        .map(supervisor -> supervisor.gate().bid(client, key.circuit(), seniority)))
+                .orElse(completedFuture(NO_SUCH_WORK));
+    }
+
     private CompletableFuture<Reply> control(Request.Control control) {
-        List<Keeper> named = control.devices().stream()
-                .flatMap(id -> engines.keeper(id).stream())
+        List<DeviceSupervisor> named = control.devices().stream()
+                .flatMap(id -> pool.supervisor(id).stream())
                 .toList();
         return named.size() == control.devices().size() ? obey(named, control.action()) : completedFuture(NO_SUCH_WORK);
     }
 
     /** The first refusal, or else done. */
-    private static CompletableFuture<Reply> obey(List<Keeper> keepers, Request.Action action) {
+    private static CompletableFuture<Reply> obey(List<DeviceSupervisor> supervisors, Request.Action action) {
         CompletableFuture<Reply> all = completedFuture(new Reply.Done());
-        for (Keeper keeper : keepers) {
-            all = all.thenCombine(keeper.obey(action), (first, next) -> first instanceof Reply.Done ? next : first);
+        for (DeviceSupervisor supervisor : supervisors) {
+            all = all.thenCombine(supervisor.obey(action), (first, next) -> first instanceof Reply.Done ? next : first);
         }
         return all;
     }

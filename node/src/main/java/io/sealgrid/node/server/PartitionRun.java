@@ -5,7 +5,10 @@ import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.PartitionProof;
-import io.sealgrid.node.server.Station.Outcome;
+import io.sealgrid.node.internal.device.Admission;
+import io.sealgrid.node.internal.device.DeviceSupervisor;
+import io.sealgrid.node.internal.device.Outcome;
+import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.Proof;
@@ -25,9 +28,9 @@ import java.util.function.Supplier;
 record PartitionRun(
         Request.Prove request,
         ServedKey key,
-        Keeper keeper,
-        Station.Admission admission,
-        Ledger ledger,
+        DeviceSupervisor supervisor,
+        Admission admission,
+        ProofClaims claims,
         Supplier<Blinding> blinding,
         Consumer<ProvedPartition> onProved)
         implements Runnable {
@@ -38,7 +41,7 @@ record PartitionRun(
                 prove();
                 return;
             }
-            Ledger.Entry entry = ledger.entry(ProofCache.contentKey(key.advertised(), request.assignment()));
+            ProofClaims.Entry entry = claims.entry(ProofCache.contentKey(key.advertised(), request.assignment()));
             if (entry.claim()) {
                 prove().ifPresentOrElse(entry::store, entry::abandon);
             } else {
@@ -49,8 +52,8 @@ record PartitionRun(
         }
     }
 
-    private void follow(Ledger.Entry entry) {
-        keeper.station().leave(admission);
+    private void follow(ProofClaims.Entry entry) {
+        supervisor.gate().leave(admission);
         entry.follow(() -> !admission.reply().isDone())
                 .ifPresent(proof -> finish(Outcome.REUSED, new Reply.Proved(proof, true, 0, List.of())));
     }
@@ -65,10 +68,10 @@ record PartitionRun(
                 throw new DeviceException("its proof does not verify");
             }
             byte[] bytes = proof.proof().toBytes();
-            DeviceSnapshot.Running what = admission.what();
-            Duration elapsed = Duration.ofNanos(System.nanoTime() - what.startNanos());
+
+            Duration elapsed = Duration.ofNanos(System.nanoTime() - admission.startNanos());
             onProved.accept(new ProvedPartition(
-                    request.device(), what.circuit(), what.job(), what.partition(), elapsed, proof));
+                    request.device(), request.circuit(), admission.job(), admission.partition(), elapsed, proof));
             finish(Outcome.PROVED, new Reply.Proved(bytes, false, proof.uploadedBytes(), spans(proof)));
             return Optional.of(bytes);
         } catch (RuntimeException thrown) {
@@ -80,8 +83,8 @@ record PartitionRun(
                     finish(
                             Outcome.BAD_INPUT,
                             new Reply.Refused(Reply.Cause.BAD_INPUT, String.valueOf(bad.getMessage())));
-                case DeviceException broken -> keeper.fail(admission, broken);
-                default -> keeper.fail(admission, new DeviceException(failure.toString(), failure));
+                case DeviceException broken -> supervisor.fail(admission, broken);
+                default -> supervisor.fail(admission, new DeviceException(failure.toString(), failure));
             }
             return Optional.empty();
         }
@@ -91,16 +94,16 @@ record PartitionRun(
         if (admission.reply().isDone()) {
             throw new CancellationException();
         }
-        CompletableFuture<PartitionProof> work = admission.bay().submit(key.name(), assignment, blinding.get());
+        CompletableFuture<PartitionProof> work = admission.prover().submit(key.circuit(), assignment, blinding.get());
         var _ = admission.reply().whenComplete((_, _) -> work.cancel(false));
         return work.join();
     }
 
     private void finish(Outcome outcome, Reply reply) {
         if (!admission.reply().isDone()) {
-            keeper.station().count(admission, outcome);
+            supervisor.gate().count(admission, outcome);
         }
-        keeper.station().leave(admission);
+        supervisor.gate().leave(admission);
         admission.reply().complete(reply);
     }
 

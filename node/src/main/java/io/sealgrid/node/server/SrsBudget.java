@@ -1,6 +1,7 @@
 package io.sealgrid.node.server;
 
 import io.sealgrid.kernels.Device;
+import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.host.Sizes;
@@ -23,7 +24,7 @@ public record SrsBudget(OptionalLong bytes, Set<CircuitId> kept) {
     private static final int WITNESSES_A_DEVICE = 4;
 
     public boolean keeps(CircuitId circuit) {
-        return kept.contains(circuit) || Station.isExpress(circuit.toString());
+        return kept.contains(circuit) || ServedKey.isExpress(circuit);
     }
 
     /**
@@ -52,11 +53,11 @@ public record SrsBudget(OptionalLong bytes, Set<CircuitId> kept) {
     /** Each set of circuits that a device may have at once: all of Winning PoSt, and one other. */
     public static List<List<Circuit>> residentSets(List<CircuitId> circuits) {
         List<Circuit> express = circuits.stream()
-                .filter(circuit -> Station.isExpress(circuit.toString()))
+                .filter(ServedKey::isExpress)
                 .map(CircuitId::compile)
                 .toList();
         List<List<Circuit>> sets = circuits.stream()
-                .filter(circuit -> !Station.isExpress(circuit.toString()))
+                .filter(circuit -> !ServedKey.isExpress(circuit))
                 .map(other -> Stream.concat(express.stream(), Stream.of(other.compile()))
                         .toList())
                 .toList();

@@ -1,4 +1,7 @@
-/** A running node: its devices, their provers and keys, and its place in the cluster. */
+/**
+ * A running node. {@code Node} joins the cluster, {@code NodeService} answers its calls, and a {@code PartitionRun} takes one
+ * partition through a device of the {@code DevicePool}.
+ */
 @NullMarked
 package io.sealgrid.node.server;
 

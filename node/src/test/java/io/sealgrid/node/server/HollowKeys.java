@@ -1,6 +1,7 @@
 package io.sealgrid.node.server;
 
 import io.sealgrid.kernels.Device;
+import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;

@@ -13,6 +13,8 @@ import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.node.internal.device.DeviceSupervisor;
+import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.ForgingDevice.Partition;
 import io.sealgrid.node.testing.Pace;
@@ -266,18 +268,18 @@ class SeveralCircuitsTest {
     @Test
     void theTwoProversShareTheDevicesMemoryLimitAndAPauseStopsBoth() {
         ProverOptions limited = new ProverOptions(OptionalLong.of(15L << 30), 1);
-        Engines engines = new Engines();
-        open.push(engines);
-        engines.open(TestFarm.plan(TestFarm::embedded, ALL, keys, AMPLE, limited, first));
-        Keeper keeper = engines.keepers().getFirst();
+        DevicePool pool = new DevicePool();
+        open.push(pool);
+        pool.open(TestFarm.plan(TestFarm::embedded, ALL, keys, AMPLE, limited, first));
+        DeviceSupervisor supervisor = pool.supervisors().getFirst();
 
-        keeper.obey(Request.Action.PAUSE).join();
+        supervisor.obey(Request.Action.PAUSE).join();
         assertThat(first.events()).containsExactly("prover closed", "prover closed");
-        keeper.obey(Request.Action.RESUME).join();
+        supervisor.obey(Request.Action.RESUME).join();
 
         ProverOptions rest = new ProverOptions(OptionalLong.of((15L << 30) - ForgingDevice.MEMORY.deviceBytes()), 1);
         assertThat(first.startedWith()).containsExactly(limited, rest, limited, rest);
-        assertThat(keeper.station().snapshot().resident()).containsExactly("porep-2KiB", "winning-2KiB");
+        assertThat(pool.snapshots().getFirst().resident()).containsExactly("porep-2KiB", "winning-2KiB");
     }
 
     @Test

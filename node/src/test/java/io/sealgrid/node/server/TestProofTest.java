@@ -26,11 +26,11 @@ import org.slf4j.event.Level;
 class TestProofTest {
     private final ForgingDevice first = new ForgingDevice("GPU-0", 3);
     private final ForgingDevice second = new ForgingDevice("GPU-1", 3);
-    private final Engines engines = new Engines();
+    private final DevicePool pool = new DevicePool();
 
     @AfterEach
     void close() {
-        engines.close();
+        pool.close();
     }
 
     @Test
@@ -61,7 +61,7 @@ class TestProofTest {
 
         open(first, second);
 
-        assertThat(engines.keepers().getLast().station().snapshot().reason())
+        assertThat(pool.snapshots().getLast().reason())
                 .contains("the test proof of porep-2KiB on GPU-1 failed: it does not verify");
         TestFarm.await(() -> tries.get() >= 2 && second.events().size() >= 3);
         assertThat(states()).containsExactly(SERVING, QUARANTINED);
@@ -91,7 +91,7 @@ class TestProofTest {
     }
 
     private void open(Device... devices) {
-        engines.open(new NodePlan(
+        pool.open(new NodePlan(
                 TestFarm::embedded,
                 () -> List.of(devices),
                 List.of(TestFarm.CIRCUIT),
@@ -105,8 +105,8 @@ class TestProofTest {
     }
 
     private List<DeviceState> states() {
-        return engines.keepers().stream()
-                .map(keeper -> keeper.station().snapshot().state())
+        return pool.supervisors().stream()
+                .map(supervisor -> supervisor.gate().report().state())
                 .toList();
     }
 }

@@ -1,9 +1,10 @@
-package io.sealgrid.node.server;
+package io.sealgrid.node.internal.device;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toCollection;
 
 import io.sealgrid.client.messages.Reply;
+import io.sealgrid.proofs.circuits.CircuitId;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,14 +26,14 @@ final class Permits {
     /** Time enough for the winner of a bid to send its partition. */
     static final Duration RESERVATION = Duration.ofSeconds(1);
 
-    private record Bid(UUID client, Claim claim, CompletableFuture<Reply> reply) {}
+    private record Bid(UUID client, CircuitDemand demand, CompletableFuture<Reply> reply) {}
 
     private record Reservation(UUID client, long untilNanos) {}
 
     private final LongSupplier nanoClock;
     private final List<Bid> bids = new ArrayList<>();
     private final List<Reservation> reservations = new ArrayList<>();
-    private @Nullable String circuit;
+    private @Nullable CircuitId circuit;
     private int capacity = 1;
     private int taken;
 
@@ -44,7 +45,7 @@ final class Permits {
      * The device's pipeline, and a few more that wait on the node so that the next can start without a gap. More would
      * tie work to a slow card, and make urgent work wait.
      */
-    synchronized void open(String loaded, int depth) {
+    synchronized void open(CircuitId loaded, int depth) {
         circuit = loaded;
         capacity = depth + Math.max(1, depth / 3);
         grant();
@@ -57,11 +58,11 @@ final class Permits {
     }
 
     /** The most senior bid for each circuit, the most senior first. */
-    synchronized List<Claim> claims() {
-        Set<String> seen = new HashSet<>();
+    synchronized List<CircuitDemand> demands() {
+        Set<CircuitId> seen = new HashSet<>();
         return waiting()
-                .map(Bid::claim)
-                .filter(claim -> seen.add(claim.circuit()))
+                .map(Bid::demand)
+                .filter(demand -> seen.add(demand.circuit()))
                 .toList();
     }
 
@@ -77,7 +78,7 @@ final class Permits {
         return (int) waiting().map(Bid::client).distinct().count();
     }
 
-    synchronized boolean tryAcquire(UUID client, String wanted) {
+    synchronized boolean tryAcquire(UUID client, CircuitId wanted) {
         if (!wanted.equals(circuit)) {
             return false;
         }
@@ -100,15 +101,17 @@ final class Permits {
     }
 
     /** Seniority is a duration, so that clients are compared without trusting their clocks. */
-    synchronized CompletableFuture<Reply> bid(UUID client, String wanted, Duration seniority) {
+    synchronized CompletableFuture<Reply> bid(UUID client, CircuitId wanted, Duration seniority) {
         bids.stream()
                 .filter(earlier -> earlier.client().equals(client)
-                        && earlier.claim().circuit().equals(wanted))
+                        && earlier.demand().circuit().equals(wanted))
                 .forEach(earlier -> earlier.reply().cancel(false));
         Bid bid = new Bid(
-                client, new Claim(wanted, nanoClock.getAsLong() - seniority.toNanos()), new CompletableFuture<>());
+                client,
+                new CircuitDemand(wanted, nanoClock.getAsLong() - seniority.toNanos()),
+                new CompletableFuture<>());
         bids.add(bid);
-        bids.sort(comparing(Bid::claim, Claim.SENIOR_FIRST));
+        bids.sort(comparing(Bid::demand, CircuitDemand.SENIOR_FIRST));
         grant();
         return bid.reply();
     }
@@ -119,9 +122,9 @@ final class Permits {
         reservations.clear();
     }
 
-    synchronized void refuseBidsFor(String barred, Reply refusal) {
+    synchronized void refuseBidsFor(CircuitId barred, Reply refusal) {
         waiting()
-                .filter(bid -> bid.claim().circuit().equals(barred))
+                .filter(bid -> bid.demand().circuit().equals(barred))
                 .forEach(bid -> bid.reply().complete(refusal));
     }
 
@@ -131,7 +134,7 @@ final class Permits {
         reservations.removeIf(reservation -> now - reservation.untilNanos() >= 0);
         bids.removeIf(bid -> bid.reply().isDone());
         Queue<Bid> line =
-                waiting().filter(bid -> bid.claim().circuit().equals(circuit)).collect(toCollection(ArrayDeque::new));
+                waiting().filter(bid -> bid.demand().circuit().equals(circuit)).collect(toCollection(ArrayDeque::new));
         while (free() > 0 && !line.isEmpty()) {
             Bid winner = line.remove();
             boolean spare = line.isEmpty() && free() > 1;

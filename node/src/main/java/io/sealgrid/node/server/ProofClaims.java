@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
  * The farm's record of each content: its verified proof, or the node that is making one. It only saves time, so when the
  * cache is slow or out of reach the node simply proves.
  */
-final class Ledger {
-    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+final class ProofClaims {
+    private static final Logger LOG = LoggerFactory.getLogger(ProofClaims.class);
     private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final Duration FOLLOW_PERIOD = Duration.ofMillis(50);
 
@@ -37,11 +37,11 @@ final class Ledger {
 
     private final Supplier<Ignite> member;
 
-    Ledger(Supplier<Ignite> member) {
+    ProofClaims(Supplier<Ignite> member) {
         this.member = member;
     }
 
-    /** One piece of work's dealings with the ledger. Its methods block for a moment. */
+    /** One piece of work's dealings with the record. Its methods block for a moment. */
     final class Entry {
         private final String content;
         private final byte[] claim = new byte[3 * Long.BYTES];

@@ -1,8 +1,9 @@
-package io.sealgrid.node.server;
+package io.sealgrid.node.internal.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sealgrid.client.messages.Reply;
+import io.sealgrid.proofs.circuits.CircuitId;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -10,7 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PermitsTest {
-    private static final String CIRCUIT = "porep-32GiB";
+    private static final CircuitId CIRCUIT = CircuitId.parse("porep-32GiB");
     private static final UUID OWNER = new UUID(0, 1);
     private static final UUID LOW = new UUID(0, 2);
     private static final UUID HIGH = new UUID(0, 3);
@@ -81,19 +82,19 @@ class PermitsTest {
 
     @Test
     void aBidForAnotherCircuitWaitsForTheChangeAndHoldsNobodyUp() {
-        CompletableFuture<Reply> other = permits.bid(LOW, "snap-32GiB", HEAD_START);
+        CompletableFuture<Reply> other = permits.bid(LOW, CircuitId.parse("snap-32GiB"), HEAD_START);
         permits.release();
 
-        assertThat(permits.tryAcquire(LOW, "snap-32GiB")).isFalse();
+        assertThat(permits.tryAcquire(LOW, CircuitId.parse("snap-32GiB"))).isFalse();
         assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isTrue();
-        assertThat(permits.claims()).extracting(Claim::circuit).containsExactly("snap-32GiB");
+        assertThat(permits.demands()).extracting(CircuitDemand::circuit).containsExactly(CircuitId.parse("snap-32GiB"));
 
         permits.close();
         permits.release();
         assertThat(permits.tryAcquire(OWNER, CIRCUIT)).isFalse();
         assertThat(other).isNotDone();
 
-        permits.open("snap-32GiB", 3);
+        permits.open(CircuitId.parse("snap-32GiB"), 3);
         assertThat(other).isCompletedWithValue(RESERVED);
     }
 

@@ -1,4 +1,4 @@
-package io.sealgrid.node.server;
+package io.sealgrid.node.internal.srs;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -11,7 +11,6 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.VerifyingKey;
-import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.Sizes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,11 +30,11 @@ import org.slf4j.LoggerFactory;
  * The keys in a node's host memory, one copy for all its devices, within a budget. A key is freed only once no prover has a
  * lease on it. Thread-safe, but only one thread at a time may load or evict.
  */
-final class Shelf {
-    private static final Logger LOG = LoggerFactory.getLogger(Shelf.class);
+public final class SrsStore {
+    private static final Logger LOG = LoggerFactory.getLogger(SrsStore.class);
 
     /** Keeps a key loaded. */
-    final class Lease implements AutoCloseable {
+    public final class Lease implements AutoCloseable {
         private final Slot slot;
         private final ProvingKey key;
 
@@ -43,20 +44,20 @@ final class Shelf {
             slot.leases.add(this);
         }
 
-        String circuit() {
-            return slot.served.name();
+        public CircuitId circuit() {
+            return slot.served.circuit();
         }
 
-        ProvingKey key() {
+        public ProvingKey key() {
             return key;
         }
 
         @Override
         public void close() {
-            synchronized (Shelf.this) {
+            synchronized (SrsStore.this) {
                 slot.leases.remove(this);
                 slot.lastUse = ++uses;
-                Shelf.this.notifyAll();
+                SrsStore.this.notifyAll();
             }
         }
     }
@@ -79,31 +80,31 @@ final class Shelf {
         }
     }
 
-    private final Map<String, Slot> slots = new LinkedHashMap<>();
-    private final NodePlan plan;
+    private final Map<CircuitId, Slot> slots = new LinkedHashMap<>();
+    private final KeyLoader loader;
     private final List<Device> devices;
     private long budget;
     private long uses;
 
-    Shelf(NodePlan plan, List<Device> devices) {
-        this.plan = plan;
+    public SrsStore(KeyLoader loader, List<Device> devices) {
+        this.loader = loader;
         this.devices = List.copyOf(devices);
     }
 
-    /** Loads the keys that are always kept, and as many of the others as fit, in the plan's order. */
-    void fill() {
+    /** Loads the keys that are always kept, and as many of the others as fit, in their order. The budget depends on which are kept. */
+    public void fill(
+            List<CircuitId> circuits, Predicate<CircuitId> alwaysKept, ToLongFunction<Set<CircuitId>> budgetFor) {
         Map<CircuitId, VerifyingKey> known = new HashMap<>();
-        plan.circuits().forEach(circuit -> plan.keys().verifyingKey(circuit).ifPresent(vk -> known.put(circuit, vk)));
-        Set<CircuitId> kept = plan.circuits().stream()
-                .filter(circuit -> plan.budget().keeps(circuit) || !known.containsKey(circuit))
+        circuits.forEach(circuit -> loader.verifyingKey(circuit).ifPresent(vk -> known.put(circuit, vk)));
+        Set<CircuitId> kept = circuits.stream()
+                .filter(circuit -> alwaysKept.test(circuit) || !known.containsKey(circuit))
                 .collect(toSet());
-        budget = new SrsBudget(plan.budget().bytes(), kept)
-                .bytesFor(plan.circuits(), devices, HostMemory.ofProcess().available());
+        budget = budgetFor.applyAsLong(kept);
         long room = budget - kept.stream().mapToLong(ServedKey::bytesOf).sum();
-        for (CircuitId circuit : plan.circuits()) {
+        for (CircuitId circuit : circuits) {
             VerifyingKey vk = known.get(circuit);
             if (vk == null) {
-                ProvingKey key = plan.keys().load(circuit, devices);
+                ProvingKey key = loader.load(circuit);
                 put(add(ServedKey.of(circuit, key.srs().vk()), true), key).close();
                 continue;
             }
@@ -117,24 +118,27 @@ final class Shelf {
         }
     }
 
-    synchronized List<ServedKey> served() {
+    public synchronized List<ServedKey> served() {
         return slots.values().stream().map(slot -> slot.served).toList();
     }
 
-    synchronized Optional<ServedKey> served(String circuit) {
-        return Optional.ofNullable(slots.get(circuit)).map(slot -> slot.served);
+    /** By the name that it has in messages, which may be that of no circuit. */
+    public synchronized Optional<ServedKey> served(String name) {
+        return served().stream()
+                .filter(key -> key.advertised().circuit().equals(name))
+                .findFirst();
     }
 
-    synchronized boolean isLoaded(String circuit) {
+    public synchronized boolean isLoaded(CircuitId circuit) {
         return slot(circuit).key != null;
     }
 
-    synchronized boolean isKept(String circuit) {
+    public synchronized boolean isKept(CircuitId circuit) {
         return slot(circuit).kept;
     }
 
     /** Empty if the key is not loaded, or is about to go. */
-    synchronized Optional<Lease> lease(String circuit) {
+    public synchronized Optional<Lease> lease(CircuitId circuit) {
         Slot slot = slot(circuit);
         return slot.key == null || slot.retiring ? Optional.empty() : Optional.of(new Lease(slot, slot.key));
     }
@@ -143,14 +147,14 @@ final class Shelf {
      * The keys to evict so that another fits: those that no device has first, then those unused for longest. It is empty if
      * those that may go are not enough.
      */
-    synchronized Optional<List<String>> victimsFor(String circuit, Set<String> mayGo) {
+    public synchronized Optional<List<CircuitId>> victimsFor(CircuitId circuit, Set<CircuitId> mayGo) {
         List<Slot> loaded =
                 slots.values().stream().filter(slot -> slot.key != null).toList();
         long excess = loaded.stream().mapToLong(slot -> slot.served.bytes()).sum()
                 + slot(circuit).served.bytes()
                 - budget;
         List<Slot> candidates = loaded.stream()
-                .filter(slot -> !slot.kept && mayGo.contains(slot.served.name()))
+                .filter(slot -> !slot.kept && mayGo.contains(slot.served.circuit()))
                 .sorted(comparing((Slot slot) -> !slot.leases.isEmpty()).thenComparingLong(slot -> slot.lastUse))
                 .toList();
         long surplus =
@@ -159,24 +163,24 @@ final class Shelf {
             return Optional.empty();
         }
         // Sparing from the other end leaves no small key evicted for nothing.
-        List<String> victims = new ArrayList<>();
+        List<CircuitId> victims = new ArrayList<>();
         for (Slot slot : candidates.reversed()) {
             if (slot.served.bytes() <= surplus) {
                 surplus -= slot.served.bytes();
             } else {
-                victims.add(slot.served.name());
+                victims.add(slot.served.circuit());
             }
         }
         return Optional.of(victims);
     }
 
     /** Grants no more leases on a key that is to be evicted. */
-    synchronized void retire(String circuit) {
+    public synchronized void retire(CircuitId circuit) {
         slot(circuit).retiring = true;
     }
 
     /** Waits for the last lease on a retired key, and frees it. */
-    void evict(String circuit) throws InterruptedException {
+    public void evict(CircuitId circuit) throws InterruptedException {
         Slot slot;
         synchronized (this) {
             slot = slot(circuit);
@@ -189,7 +193,7 @@ final class Shelf {
     }
 
     /** The caller has made room. */
-    Lease load(String circuit) {
+    public Lease load(CircuitId circuit) {
         Slot slot = slot(circuit);
         long start = System.nanoTime();
         Lease lease = put(slot, read(slot.served));
@@ -198,16 +202,16 @@ final class Shelf {
     }
 
     /** Call it once no prover is left. */
-    void close() {
-        served().forEach(served -> free(slot(served.name())));
+    public void close() {
+        served().forEach(served -> free(slot(served.circuit())));
     }
 
     private ProvingKey read(ServedKey served) {
-        ProvingKey key = plan.keys().load(served.circuit(), devices);
-        if (!Advert.Key.of(served.name(), key.srs().vk()).equals(served.advertised())) {
+        ProvingKey key = loader.load(served.circuit());
+        if (!Advert.Key.of(served.circuit().toString(), key.srs().vk()).equals(served.advertised())) {
             key.close();
             throw new InvalidInputException(
-                    "the parameters of %s have changed since the node started".formatted(served.name()));
+                    "the parameters of %s have changed since the node started".formatted(served.circuit()));
         }
         return key;
     }
@@ -217,7 +221,8 @@ final class Shelf {
         try {
             unpin = devices.getFirst().pin(key);
         } catch (DeviceException failure) {
-            LOG.warn("the SRS of {} is pinned only while it is in use: {}", slot.served.name(), failure.getMessage());
+            LOG.warn(
+                    "the SRS of {} is pinned only while it is in use: {}", slot.served.circuit(), failure.getMessage());
         }
         synchronized (this) {
             slot.key = key;
@@ -239,18 +244,18 @@ final class Shelf {
             try (key) {
                 unpin.run();
             } catch (DeviceException failure) {
-                LOG.warn("the SRS of {} was not unpinned: {}", slot.served.name(), failure.getMessage());
+                LOG.warn("the SRS of {} was not unpinned: {}", slot.served.circuit(), failure.getMessage());
             }
         }
     }
 
     private synchronized Slot add(ServedKey served, boolean kept) {
         Slot slot = new Slot(served, kept);
-        slots.put(served.name(), slot);
+        slots.put(served.circuit(), slot);
         return slot;
     }
 
-    private synchronized Slot slot(String circuit) {
+    private synchronized Slot slot(CircuitId circuit) {
         return requireNonNull(slots.get(circuit));
     }
 }

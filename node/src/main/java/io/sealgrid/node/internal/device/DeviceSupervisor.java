@@ -1,4 +1,4 @@
-package io.sealgrid.node.server;
+package io.sealgrid.node.internal.device;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -10,6 +10,8 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.node.internal.srs.SrsStore;
+import io.sealgrid.proofs.circuits.CircuitId;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,9 +22,9 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one thread that starts, stops and tests a device, to bring it to the state that its {@link Station} asks for. */
-final class Keeper {
-    private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+/** The one thread that starts, stops and tests a device, to bring it to the state that its {@link DeviceGate} asks for. */
+public final class DeviceSupervisor {
+    private static final Logger LOG = LoggerFactory.getLogger(DeviceSupervisor.class);
     private static final Duration FIRST_REST = Duration.ofSeconds(1);
     private static final Duration LONGEST_REST = Duration.ofMinutes(5);
 
@@ -32,40 +34,41 @@ final class Keeper {
     /** After so many good proofs, a device's earlier faults no longer lengthen its rest. */
     private static final int PROOFS_TO_FORGIVE = 10;
 
-    private final Station station;
-    private final Rig rig;
+    private final DeviceGate gate;
+    private final ProverLauncher launcher;
     private final Duration timeout;
     private final Consumer<DeviceException> needsRestart;
     private final ScheduledExecutorService thread;
 
     /** The circuits to which the device has been told to change, and has not yet. */
-    private final Multiset<String> incoming = ConcurrentHashMultiset.create();
+    private final Multiset<CircuitId> incoming = ConcurrentHashMultiset.create();
 
     private Duration rest = FIRST_REST;
     private long provedAtLastFault;
 
     /** Only a new process helps a device that is passed to {@code needsRestart}. */
-    Keeper(Station station, Rig rig, Duration timeout, Consumer<DeviceException> needsRestart) {
-        this.station = station;
-        this.rig = rig;
+    public DeviceSupervisor(
+            DeviceGate gate, ProverLauncher launcher, Duration timeout, Consumer<DeviceException> needsRestart) {
+        this.gate = gate;
+        this.launcher = launcher;
         this.timeout = timeout;
         this.needsRestart = needsRestart;
         thread = Executors.newSingleThreadScheduledExecutor(
-                Thread.ofPlatform().daemon().name("sealgrid-keeper-" + id()).factory());
+                Thread.ofPlatform().daemon().name("sealgrid-device-" + id()).factory());
     }
 
-    Station station() {
-        return station;
+    public DeviceGate gate() {
+        return gate;
     }
 
     /** Starts the first provers, on the caller's thread. */
-    void open() {
-        rig.open();
+    public void open() {
+        launcher.open();
     }
 
     /** Quarantines the device for a fault that no partition caused. */
-    void failIdle(String reason) {
-        if (station.quarantine(reason)) {
+    public void failIdle(String reason) {
+        if (gate.quarantine(reason)) {
             LOG.error("device {} is quarantined: {}", id(), reason);
             if (!thread.isShutdown()) {
                 thread.execute(this::restAndRecover);
@@ -74,16 +77,16 @@ final class Keeper {
     }
 
     /** Call it several times a second. A hung device leaves its node's heartbeats healthy, so nothing else would notice. */
-    void watch() {
-        station.overdue(timeout)
+    public void watch() {
+        gate.overdue(timeout)
                 .ifPresent(oldest -> fail(
                         oldest,
                         new DeviceException("it finished nothing for %s s".formatted(timeout.toMillis() / 1e3))));
     }
 
     /** Takes the device out of service, to be tested after a rest. */
-    void fail(Station.Admission culprit, DeviceException failure) {
-        if (station.quarantine(culprit, "failed: " + failure.getMessage())) {
+    public void fail(Admission culprit, DeviceException failure) {
+        if (gate.quarantine(culprit, "failed: " + failure.getMessage())) {
             LOG.error("device {} is quarantined: {}", id(), failure.getMessage(), failure.getCause());
             if (!failure.needsRestart() && !thread.isShutdown()) {
                 thread.execute(this::restAndRecover);
@@ -96,14 +99,14 @@ final class Keeper {
     }
 
     /** The gate changes at once. The reply comes when the device has followed. */
-    CompletableFuture<Reply> obey(Request.Action action) {
-        station.order(action);
+    public CompletableFuture<Reply> obey(Request.Action action) {
+        gate.order(action);
         LOG.info("device {} is told to {}", id(), action.name().toLowerCase(Locale.ROOT));
         return CompletableFuture.supplyAsync(this::follow, thread);
     }
 
     /** Finishes what the main prover has, and starts one for another circuit. Its load has already cost so much time. */
-    void changeTo(Shelf.Lease lease, Duration spent) {
+    void changeTo(SrsStore.Lease lease, Duration spent) {
         incoming.add(lease.circuit());
         thread.execute(() -> {
             try {
@@ -115,9 +118,9 @@ final class Keeper {
     }
 
     /** Finishes what the main prover has and stops it, if it has that circuit. */
-    void giveUp(String circuit) {
+    void giveUp(CircuitId circuit) {
         thread.execute(() -> {
-            if (station.holds(circuit)) {
+            if (gate.holds(circuit)) {
                 vacate();
             }
         });
@@ -127,12 +130,12 @@ final class Keeper {
         return !incoming.isEmpty();
     }
 
-    boolean isChangingTo(String circuit) {
+    boolean isChangingTo(CircuitId circuit) {
         return incoming.contains(circuit);
     }
 
     /** Stops the provers. The caller then closes the device. */
-    void close() {
+    public void close() {
         thread.shutdownNow();
         Uninterruptibles.awaitTerminationUninterruptibly(thread);
         stop();
@@ -140,13 +143,13 @@ final class Keeper {
 
     private Reply follow() {
         try {
-            station.awaitDrained();
-            if (station.order() == Request.Action.PAUSE) {
+            gate.awaitDrained();
+            if (gate.order() == Request.Action.PAUSE) {
                 stop();
-            } else if (station.order() == Request.Action.RESUME && !station.isStarted()) {
-                within(Comparators.max(timeout, LEAST_START_TIME), "start", rig::start);
+            } else if (gate.order() == Request.Action.RESUME && !gate.isStarted()) {
+                within(Comparators.max(timeout, LEAST_START_TIME), "start", launcher::start);
             }
-            LOG.info("device {} is {}", id(), station.advert().state());
+            LOG.info("device {} is {}", id(), gate.report().state());
             return new Reply.Done();
         } catch (InterruptedException closing) {
             return Reply.unavailable("is stopping");
@@ -157,7 +160,7 @@ final class Keeper {
 
     private void restAndRecover() {
         stop();
-        long proved = station.counted(Station.Outcome.PROVED);
+        long proved = gate.report().counted(Outcome.PROVED);
         if (proved - provedAtLastFault >= PROOFS_TO_FORGIVE) {
             rest = FIRST_REST;
         }
@@ -167,10 +170,10 @@ final class Keeper {
     }
 
     private void recover() {
-        if (!station.isQuarantined() || station.isStarted()) {
+        if (!gate.isQuarantined() || gate.isStarted()) {
             return;
         }
-        if (station.order() != Request.Action.RESUME) {
+        if (gate.order() != Request.Action.RESUME) {
             var _ = thread.schedule(this::recover, rest.toMillis(), MILLISECONDS);
         } else if (follow() instanceof Reply.Refused refused) {
             LOG.warn("device {} stays in quarantine: it {}", id(), refused.reason());
@@ -178,27 +181,26 @@ final class Keeper {
         }
     }
 
-    private void change(Shelf.Lease lease, Duration spent) {
-        String circuit = lease.circuit();
-        // Asked again, since another circuit's turn may have begun after the steward looked.
-        boolean needed =
-                station.wishes().stream().anyMatch(wish -> wish.circuit().equals(circuit));
+    private void change(SrsStore.Lease lease, Duration spent) {
+        CircuitId circuit = lease.circuit();
+        // Asked again, since another circuit's time slice may have begun after the scheduler looked.
+        boolean needed = gate.wishes().stream().anyMatch(wish -> wish.circuit().equals(circuit));
         Duration stopping = needed ? vacate() : Duration.ZERO;
-        // More urgent work may have come while the device finished. The steward then gives it that.
-        if (!needed || station.isWantedBefore(circuit) || !station.isServing() || thread.isShutdown()) {
+        // More urgent work may have come while the device finished. The scheduler then gives it that.
+        if (!needed || gate.isWantedBefore(circuit) || !gate.isServing() || thread.isShutdown()) {
             lease.close();
             return;
         }
         long start = System.nanoTime();
         try {
             within(Comparators.max(timeout, LEAST_START_TIME), "start", () -> {
-                Bay bay = rig.startMain(lease);
+                RunningProver prover = launcher.startMain(lease);
                 Duration cost = stopping.plusNanos(System.nanoTime() - start);
-                station.occupy(bay, spent.plus(cost));
+                gate.occupy(prover, spent.plus(cost));
                 LOG.info("device {} changed to {} in {} ms", id(), circuit, cost.toMillis());
             });
         } catch (RuntimeException failure) {
-            station.failedToLoad(circuit, String.valueOf(failure.getMessage()));
+            gate.failedToLoad(circuit, String.valueOf(failure.getMessage()));
             failIdle("cannot start %s: %s".formatted(circuit, failure.getMessage()));
         }
     }
@@ -206,9 +208,9 @@ final class Keeper {
     /** Returns the time that it took to stop the prover, once that had no more work. */
     private Duration vacate() {
         try {
-            Optional<Bay> bay = station.vacate();
+            Optional<RunningProver> prover = gate.vacate();
             long start = System.nanoTime();
-            within(timeout, "stop", () -> bay.ifPresent(Bay::close));
+            within(timeout, "stop", () -> prover.ifPresent(RunningProver::close));
             return Duration.ofNanos(System.nanoTime() - start);
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
@@ -220,7 +222,7 @@ final class Keeper {
 
     private void stop() {
         try {
-            within(timeout, "stop", rig::stop);
+            within(timeout, "stop", launcher::stop);
         } catch (RuntimeException failure) {
             LOG.warn(
                     "device {} did not stop cleanly: {}",
@@ -248,6 +250,6 @@ final class Keeper {
     }
 
     private String id() {
-        return station.info().id();
+        return gate.info().id();
     }
 }

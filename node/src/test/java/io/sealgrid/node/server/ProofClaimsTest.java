@@ -11,19 +11,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class LedgerTest {
+class ProofClaimsTest {
     @Test
     void aClaimThatLandsAfterItsWorkWasAbandonedHoldsNobodyUp() throws InterruptedException {
         try (Membership membership = TestFarm.embedded()) {
             CountDownLatch reachable = new CountDownLatch(1);
             AtomicInteger operations = new AtomicInteger();
-            Ledger slowAtFirst = new Ledger(() -> {
+            ProofClaims slowAtFirst = new ProofClaims(() -> {
                 if (operations.incrementAndGet() == 1) {
                     Uninterruptibles.awaitUninterruptibly(reachable);
                 }
                 return membership.ignite();
             });
-            Ledger.Entry late = slowAtFirst.entry("content");
+            ProofClaims.Entry late = slowAtFirst.entry("content");
 
             assertThat(late.claim()).as("it does not wait for the cache").isTrue();
             late.abandon();
@@ -32,7 +32,7 @@ class LedgerTest {
             reachable.countDown();
             TestFarm.await(() -> operations.get() == 2);
 
-            assertThat(new Ledger(membership::ignite).entry("content").follow(() -> true))
+            assertThat(new ProofClaims(membership::ignite).entry("content").follow(() -> true))
                     .isEmpty();
         }
     }

@@ -1,12 +1,13 @@
 package io.sealgrid.node.server;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.cpu.CpuDevice;
+import io.sealgrid.node.internal.srs.ServedKey;
+import io.sealgrid.node.internal.srs.SrsStore;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.InvalidInputException;
@@ -20,29 +21,29 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-class ShelfTest {
+class SrsStoreTest {
     private static final CircuitId POREP = CircuitId.parse("porep-2KiB");
     private static final CircuitId SNAP = CircuitId.parse("snap-2KiB");
     private static final CircuitId WINDOW = CircuitId.parse("window-2KiB");
     private static final CircuitId WINNING = CircuitId.parse("winning-2KiB");
     private static final List<CircuitId> ALL = List.of(POREP, SNAP, WINDOW, WINNING);
-    private static final Set<String> ANY = ALL.stream().map(CircuitId::toString).collect(toSet());
+    private static final Set<CircuitId> ANY = Set.copyOf(ALL);
 
     private final HollowKeys keys = new HollowKeys();
 
     @Test
     void startsWithWhatIsKeptAndWhatElseFits() {
-        Shelf shelf = shelf(bytes(POREP, WINDOW, WINNING), Set.of(WINDOW));
+        SrsStore store = store(bytes(POREP, WINDOW, WINNING), Set.of(WINDOW));
 
         assertThat(keys.inMemory()).containsExactly(POREP, WINDOW, WINNING);
-        assertThat(shelf.served()).extracting(ServedKey::circuit).isEqualTo(ALL);
-        shelf.close();
+        assertThat(store.served()).extracting(ServedKey::circuit).isEqualTo(ALL);
+        store.close();
         assertThat(keys.inMemory()).isEmpty();
     }
 
     @Test
     void aBudgetThatCannotServeEveryCircuitIsRefusedBeforeAnyLoad() {
-        assertThatThrownBy(() -> shelf(bytes(POREP, WINDOW, WINNING) - 1, Set.of(WINDOW)))
+        assertThatThrownBy(() -> store(bytes(POREP, WINDOW, WINNING) - 1, Set.of(WINDOW)))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("is too little");
         assertThat(keys.loads).isEmpty();
@@ -61,48 +62,43 @@ class ShelfTest {
 
     @Test
     void evictsOnlyWhatMustAndMayGo() {
-        Shelf shelf = shelf(bytes(POREP, WINDOW, WINNING), Set.of());
-        shelf.lease(POREP.toString()).orElseThrow().close();
+        SrsStore store = store(bytes(POREP, WINDOW, WINNING), Set.of());
+        store.lease(POREP).orElseThrow().close();
 
-        assertThat(shelf.victimsFor(SNAP.toString(), ANY))
+        assertThat(store.victimsFor(SNAP, ANY))
                 .as("the older but small key frees too little to matter")
-                .hasValue(List.of(POREP.toString()));
-        assertThat(shelf.victimsFor(SNAP.toString(), Set.of(WINDOW.toString(), WINNING.toString())))
-                .isEmpty();
-        shelf.close();
+                .hasValue(List.of(POREP));
+        assertThat(store.victimsFor(SNAP, Set.of(WINDOW, WINNING))).isEmpty();
+        store.close();
     }
 
     @Test
     @Timeout(60)
     void aKeyOutlivesItsLastLease() throws InterruptedException {
-        Shelf shelf = shelf(bytes(POREP, WINNING), Set.of());
-        Shelf.Lease lease = shelf.lease(POREP.toString()).orElseThrow();
-        shelf.retire(POREP.toString());
+        SrsStore store = store(bytes(POREP, WINNING), Set.of());
+        SrsStore.Lease lease = store.lease(POREP).orElseThrow();
+        store.retire(POREP);
         Thread evictor = Thread.ofPlatform().start(new FutureTask<>(() -> {
-            shelf.evict(POREP.toString());
+            store.evict(POREP);
             return true;
         }));
         TestFarm.await(() -> evictor.getState() == Thread.State.WAITING);
 
-        assertThat(shelf.lease(POREP.toString())).isEmpty();
+        assertThat(store.lease(POREP)).isEmpty();
         assertThat(keys.inMemory()).contains(POREP);
         lease.close();
         evictor.join();
         assertThat(keys.inMemory()).containsExactly(WINNING);
-        shelf.close();
+        store.close();
     }
 
-    private Shelf shelf(long bytes, Set<CircuitId> kept) {
-        Shelf shelf = new Shelf(
-                TestFarm.plan(
-                        TestFarm::embedded,
-                        ALL,
-                        keys,
-                        new SrsBudget(OptionalLong.of(bytes), kept),
-                        ProverOptions.defaults()),
-                List.of(new ForgingDevice("GPU-0", 1)));
-        shelf.fill();
-        return shelf;
+    private SrsStore store(long bytes, Set<CircuitId> kept) {
+        NodePlan plan = TestFarm.plan(
+                TestFarm::embedded, ALL, keys, new SrsBudget(OptionalLong.of(bytes), kept), ProverOptions.defaults());
+        List<Device> devices = List.of(new ForgingDevice("GPU-0", 1));
+        SrsStore store = new SrsStore(DevicePool.loader(plan, devices), devices);
+        DevicePool.fill(store, plan, devices);
+        return store;
     }
 
     private static long bytes(CircuitId... circuits) {

@@ -1,4 +1,4 @@
-package io.sealgrid.node.server;
+package io.sealgrid.node.internal.device;
 
 import com.google.common.collect.Iterators;
 import io.sealgrid.kernels.Device;
@@ -7,7 +7,11 @@ import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.selftest.CheckResult;
 import io.sealgrid.kernels.selftest.SelfTest;
+import io.sealgrid.node.internal.srs.ServedKey;
+import io.sealgrid.node.internal.srs.SrsStore;
 import io.sealgrid.node.testproof.TestProof;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,53 +20,62 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Starts and stops the provers of one device. Its methods are slow, and for one thread at a time. */
-final class Rig {
+public final class ProverLauncher {
     private final Device device;
-    private final Station station;
-    private final Shelf shelf;
-    private final NodePlan plan;
+    private final DeviceGate gate;
+    private final SrsStore store;
+    private final boolean testProof;
+    private final Supplier<Blinding> blinding;
     private final ProverOptions options;
 
     /** The circuits that have passed the test proof since the device was last started. */
-    private final Set<String> tested = new HashSet<>();
+    private final Set<CircuitId> tested = new HashSet<>();
 
     private long expressBytes;
-    private Optional<String> lastCircuit = Optional.empty();
+    private Optional<CircuitId> lastCircuit = Optional.empty();
 
-    Rig(Device device, Station station, Shelf shelf, NodePlan plan, ProverOptions options) {
+    public ProverLauncher(
+            Device device,
+            DeviceGate gate,
+            SrsStore store,
+            ProverOptions options,
+            boolean testProof,
+            Supplier<Blinding> blinding) {
         this.device = device;
-        this.station = station;
-        this.shelf = shelf;
-        this.plan = plan;
+        this.gate = gate;
+        this.store = store;
+        this.testProof = testProof;
+        this.blinding = blinding;
         this.options = options;
     }
 
     /** Starts with the first circuit that is loaded. Test proofs of the others come before, so that a bad file shows now. */
     void open() {
-        List<String> loaded = circuits(false).filter(shelf::isLoaded).toList();
+        List<CircuitId> loaded = circuits(false).filter(store::isLoaded).toList();
         lastCircuit = loaded.stream().findFirst();
-        if (plan.testProof()) {
+        if (testProof) {
             loaded.stream()
                     .skip(1)
-                    .forEach(circuit -> startWith(Stream.of(circuit)).ifPresent(Bay::close));
+                    .forEach(circuit -> startWith(Stream.of(circuit)).ifPresent(RunningProver::close));
         }
         start();
     }
 
     /** The express prover comes first, because the main one takes all the memory that is left. */
     void start() {
-        if (station.isQuarantined()) {
+        if (gate.isQuarantined()) {
             selfTest();
         }
-        Optional<Bay> express = startWith(circuits(true));
-        expressBytes = express.map(bay -> bay.prover().memory().deviceBytes()).orElse(0L);
+        Optional<RunningProver> express = startWith(circuits(true));
+        expressBytes = express.map(prover -> prover.memory().deviceBytes()).orElse(0L);
         try {
-            station.install(express, startWith(lastCircuit.stream()));
+            gate.install(express, startWith(lastCircuit.stream()));
         } catch (RuntimeException failure) {
-            try (Bay _ = express.orElse(null)) {
+            try (RunningProver _ = express.orElse(null)) {
                 throw failure;
             } finally {
                 forget();
@@ -71,17 +84,17 @@ final class Rig {
     }
 
     /** Starts the main prover of a vacant device, and becomes the owner of the lease. */
-    Bay startMain(Shelf.Lease lease) {
-        Bay bay = startWith(List.of(lease));
+    RunningProver startMain(SrsStore.Lease lease) {
+        RunningProver prover = startWith(List.of(lease));
         lastCircuit = Optional.of(lease.circuit());
-        return bay;
+        return prover;
     }
 
     void stop() {
         forget();
-        Iterator<Bay> bays = station.uninstall().iterator();
-        try (Bay _ = Iterators.getNext(bays, null);
-                Bay _ = Iterators.getNext(bays, null)) {
+        Iterator<RunningProver> provers = gate.uninstall().iterator();
+        try (RunningProver _ = Iterators.getNext(provers, null);
+                RunningProver _ = Iterators.getNext(provers, null)) {
             // Both are closed, even if one fails.
         }
     }
@@ -100,27 +113,26 @@ final class Rig {
     }
 
     /** Empty if none of them is loaded. */
-    private Optional<Bay> startWith(Stream<String> circuits) {
-        List<Shelf.Lease> leases =
-                circuits.flatMap(circuit -> shelf.lease(circuit).stream()).toList();
+    private Optional<RunningProver> startWith(Stream<CircuitId> circuits) {
+        List<SrsStore.Lease> leases =
+                circuits.flatMap(circuit -> store.lease(circuit).stream()).toList();
         return leases.isEmpty() ? Optional.empty() : Optional.of(startWith(leases));
     }
 
-    private Bay startWith(List<Shelf.Lease> leases) {
+    private RunningProver startWith(List<SrsStore.Lease> leases) {
         try {
             List<ProvingKey> untested = leases.stream()
-                    .filter(lease -> plan.testProof() && !tested.contains(lease.circuit()))
-                    .map(Shelf.Lease::key)
+                    .filter(lease -> testProof && !tested.contains(lease.circuit()))
+                    .map(SrsStore.Lease::key)
                     .toList();
-            Prover prover = device.start(leases.stream().map(Shelf.Lease::key).toList(), optionsLeft());
-            Bay bay = new Bay(
-                    new TestProof(untested, plan.blinding())
-                            .passed(device.info().id(), prover),
-                    leases);
-            tested.addAll(bay.circuits());
-            return bay;
+            Prover started =
+                    device.start(leases.stream().map(SrsStore.Lease::key).toList(), optionsLeft());
+            RunningProver prover = new RunningProver(
+                    new TestProof(untested, blinding).passed(device.info().id(), started), leases);
+            tested.addAll(prover.circuits());
+            return prover;
         } catch (RuntimeException failure) {
-            leases.forEach(Shelf.Lease::close);
+            leases.forEach(SrsStore.Lease::close);
             throw failure;
         }
     }
@@ -132,7 +144,9 @@ final class Rig {
                 : new ProverOptions(OptionalLong.of(limit.getAsLong() - expressBytes), options.witnessThreads());
     }
 
-    private Stream<String> circuits(boolean express) {
-        return shelf.served().stream().map(ServedKey::name).filter(circuit -> Station.isExpress(circuit) == express);
+    private Stream<CircuitId> circuits(boolean express) {
+        return store.served().stream()
+                .map(ServedKey::circuit)
+                .filter(circuit -> ServedKey.isExpress(circuit) == express);
     }
 }

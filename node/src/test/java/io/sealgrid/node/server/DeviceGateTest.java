@@ -40,9 +40,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.event.Level;
 
-/** One simulated device, its gate and its keeper, as clients see them. */
+/** One simulated device, its gate and its supervisor, as clients see them. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class StationTest {
+class DeviceGateTest {
     private static final Sector SECTOR = TestFarm.sector("sealed-2KiB");
 
     private final ForgingDevice device = new ForgingDevice("GPU-0", 1);

@@ -8,7 +8,18 @@ import com.google.common.base.Throwables;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.node.internal.device.CircuitScheduler;
+import io.sealgrid.node.internal.device.DeviceGate;
+import io.sealgrid.node.internal.device.DeviceSupervisor;
+import io.sealgrid.node.internal.device.ProverLauncher;
+import io.sealgrid.node.internal.srs.KeyLoader;
+import io.sealgrid.node.internal.srs.ServedKey;
+import io.sealgrid.node.internal.srs.SrsStore;
 import io.sealgrid.node.testproof.TestProofException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.Workers;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.time.Duration;
@@ -25,9 +36,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Owns a node's devices, the keys that they share, and a keeper for each device. */
-final class Engines implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Engines.class);
+/** Owns a node's devices, the keys that they share, and a supervisor for each device. */
+final class DevicePool implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DevicePool.class);
     private static final long WATCH_MILLIS = 100;
     private static final Duration GPU_TIMEOUT = Duration.ofMinutes(5);
 
@@ -35,12 +46,12 @@ final class Engines implements AutoCloseable {
     private static final Duration CPU_TIMEOUT = Duration.ofHours(6);
 
     private final List<Device> devices = new ArrayList<>();
-    private final Map<String, Keeper> keepers = new LinkedHashMap<>();
+    private final Map<String, DeviceSupervisor> supervisors = new LinkedHashMap<>();
     private final CompletableFuture<DeviceException> broken = new CompletableFuture<>();
     private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("sealgrid-watchdog").factory());
-    private @Nullable Shelf shelf;
-    private @Nullable Steward steward;
+    private @Nullable SrsStore store;
+    private @Nullable CircuitScheduler scheduler;
 
     /** After a failure, {@link #close} frees whatever had been opened. */
     void open(NodePlan plan) {
@@ -52,59 +63,89 @@ final class Engines implements AutoCloseable {
                         devices.size(),
                         1,
                         (i, _) -> sets.forEach(set -> devices.get((int) i).requireRoom(set, options)));
-        shelf = new Shelf(plan, devices);
-        shelf.fill();
+        store = new SrsStore(loader(plan, devices), devices);
+        fill(store, plan, devices);
         for (Device device : devices) {
-            Station station = new Station(device.info(), shelf);
-            Rig rig = new Rig(device, station, shelf, plan, options);
+            DeviceGate gate = new DeviceGate(device.info(), store, System::nanoTime);
+            ProverLauncher launcher =
+                    new ProverLauncher(device, gate, store, options, plan.testProof(), plan.blinding());
             Duration timeout = plan.deviceTimeout().orElse(device.info().gpu() ? GPU_TIMEOUT : CPU_TIMEOUT);
-            keepers.put(device.info().id(), new Keeper(station, rig, timeout, broken::complete));
+            supervisors.put(device.info().id(), new DeviceSupervisor(gate, launcher, timeout, broken::complete));
         }
-        steward = new Steward(shelf, keepers());
+        scheduler = new CircuitScheduler(store, supervisors());
         startProvers();
         var _ = watchdog.scheduleWithFixedDelay(this::watch, WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
     }
 
+    static KeyLoader loader(NodePlan plan, List<Device> devices) {
+        return new KeyLoader() {
+            @Override
+            public ProvingKey load(CircuitId circuit) {
+                return plan.keys().load(circuit, List.copyOf(devices));
+            }
+
+            @Override
+            public Optional<VerifyingKey> verifyingKey(CircuitId circuit) {
+                return plan.keys().verifyingKey(circuit);
+            }
+        };
+    }
+
+    static void fill(SrsStore store, NodePlan plan, List<Device> devices) {
+        store.fill(
+                plan.circuits(),
+                plan.budget()::keeps,
+                kept -> new SrsBudget(plan.budget().bytes(), kept)
+                        .bytesFor(
+                                plan.circuits(), devices, HostMemory.ofProcess().available()));
+    }
+
     private void watch() {
-        keepers.values().forEach(Keeper::watch);
-        steward().review();
+        supervisors.values().forEach(DeviceSupervisor::watch);
+        scheduler().review();
     }
 
     /** One bad card must not keep its neighbours from work. If all fail their test, the keys are the likelier cause. */
     private void startProvers() {
-        List<Keeper> all = keepers();
-        Map<Keeper, TestProofException> failed = new ConcurrentHashMap<>();
+        List<DeviceSupervisor> all = supervisors();
+        Map<DeviceSupervisor, TestProofException> failed = new ConcurrentHashMap<>();
         new Workers(all.size()).forRanges(all.size(), 1, (i, _) -> {
-            Keeper keeper = all.get((int) i);
+            DeviceSupervisor supervisor = all.get((int) i);
             try {
-                keeper.open();
+                supervisor.open();
             } catch (TestProofException failure) {
-                failed.put(keeper, failure);
+                failed.put(supervisor, failure);
             }
         });
         if (failed.size() == all.size()) {
             throw new DeviceException(all.stream()
-                    .map(keeper -> requireNonNull(failed.get(keeper)).getMessage())
+                    .map(supervisor -> requireNonNull(failed.get(supervisor)).getMessage())
                     .collect(joining("; ")));
         }
-        failed.forEach((keeper, failure) -> keeper.failIdle(String.valueOf(failure.getMessage())));
+        failed.forEach((supervisor, failure) -> supervisor.failIdle(String.valueOf(failure.getMessage())));
     }
 
     /** In the order in which the devices were named. */
-    List<Keeper> keepers() {
-        return List.copyOf(keepers.values());
+    List<DeviceSupervisor> supervisors() {
+        return List.copyOf(supervisors.values());
     }
 
-    Optional<Keeper> keeper(String device) {
-        return Optional.ofNullable(keepers.get(device));
+    List<DeviceSnapshot> snapshots() {
+        return supervisors().stream()
+                .map(supervisor -> Snapshots.of(supervisor.gate().report(), requireNonNull(store)))
+                .toList();
+    }
+
+    Optional<DeviceSupervisor> supervisor(String device) {
+        return Optional.ofNullable(supervisors.get(device));
     }
 
     Optional<ServedKey> key(String circuit) {
-        return requireNonNull(shelf).served(circuit);
+        return requireNonNull(store).served(circuit);
     }
 
-    Steward steward() {
-        return requireNonNull(steward);
+    CircuitScheduler scheduler() {
+        return requireNonNull(scheduler);
     }
 
     /** Completes with the fault that only a new process clears, if there ever is one. */
@@ -129,10 +170,10 @@ final class Engines implements AutoCloseable {
     }
 
     private void free() {
-        if (steward != null) {
-            steward.close();
+        if (scheduler != null) {
+            scheduler.close();
         }
-        keepers.values().forEach(Keeper::close);
+        supervisors.values().forEach(DeviceSupervisor::close);
         for (Device device : devices) {
             try {
                 device.close();
@@ -142,8 +183,8 @@ final class Engines implements AutoCloseable {
                         Throwables.getRootCause(failure).toString());
             }
         }
-        if (shelf != null) {
-            shelf.close();
+        if (store != null) {
+            store.close();
         }
     }
 }
