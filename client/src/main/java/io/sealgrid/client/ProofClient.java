@@ -19,6 +19,7 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.nio.file.Path;
@@ -28,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -153,8 +153,7 @@ public final class ProofClient implements AutoCloseable {
 
     private CompletableFuture<Long> moveSrs(CircuitId circuit, Request request) {
         return router.moveSrs(key(circuit).advertised(), request).exceptionally(thrown -> {
-            throw FarmException.of(
-                    thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown);
+            throw FarmException.of(Completions.unwrap(thrown));
         });
     }
 

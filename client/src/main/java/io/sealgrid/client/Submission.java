@@ -12,6 +12,7 @@ import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.time.Duration;
@@ -20,7 +21,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -104,7 +104,7 @@ final class Submission {
             return fault;
         });
         if (answer.reply() instanceof Reply.Refused refused) {
-            throw sector.explain(badInput(partition, Quoting.printable(refused.reason())));
+            throw sector.explain(badInput(partition, refused));
         }
         return new PartitionReport(
                 answer.pair(),
@@ -118,7 +118,8 @@ final class Submission {
     private byte[] encode(int partition, List<Fr> inputs) {
         Assignment assignment = sector.partitions().get(partition);
         if (!assignment.inputs().equals(inputs)) {
-            throw badInput(partition, "its public inputs are not those of the sector");
+            throw new InvalidInputException(
+                    "partition %d: its public inputs are not those of the sector".formatted(partition));
         }
         return assignment.toBytes();
     }
@@ -163,18 +164,17 @@ final class Submission {
             try {
                 step.run();
             } catch (RuntimeException | Error thrown) {
-                Throwable failure =
-                        thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+                Throwable failure = Completions.unwrap(thrown);
                 result.completeExceptionally(
                         failure instanceof InvalidInputException ? failure : FarmException.of(failure));
             }
         });
     }
 
-    /** The node's reason starts with its place in the partition, if it has one: "challenge 7: the path ...". */
-    private static InvalidInputException badInput(int partition, String reason) {
-        String separator = reason.matches("[a-z ]+ \\d+[:,].*") ? ", " : ": ";
-        return new InvalidInputException("partition " + partition + separator + reason);
+    /** Such as "partition 3, challenge 7: the path ...". */
+    private static InvalidInputException badInput(int partition, Reply.Refused refused) {
+        String separator = refused.place().isEmpty() ? ": " : ", ";
+        return new InvalidInputException("partition " + partition + separator + Quoting.printable(refused.reason()));
     }
 
     private static Duration since(long startNanos) {

@@ -62,7 +62,13 @@ class ArchitectureTest {
     @Test
     void theClientKnowsNothingOfDevices() {
         assertUsesOnly(
-                "io.sealgrid.client..", "org.apache.ignite..", "javax.cache..", "javax.net..", "javax.security..");
+                "io.sealgrid.client..",
+                "org.apache.ignite..",
+                "javax.cache..",
+                "javax.net..",
+                "javax.security..",
+                "com.google.protobuf..",
+                "org.bouncycastle.util..");
     }
 
     @Test

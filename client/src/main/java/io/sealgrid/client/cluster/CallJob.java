@@ -71,11 +71,16 @@ final class CallJob implements ComputeJob {
         if (service == null) {
             return CompletableFuture.completedFuture(Reply.unavailable("is not ready yet"));
         }
+        Call call;
         try {
-            return service.serve(Call.decode(request));
+            call = Call.decode(request);
         } catch (VersionException foreign) {
             return CompletableFuture.completedFuture(
                     new Reply.Refused(Reply.Cause.FAULT, "the client " + foreign.getMessage()));
+        } catch (IllegalArgumentException unknown) {
+            return CompletableFuture.completedFuture(
+                    Reply.unavailable("cannot read the request: " + unknown.getMessage()));
         }
+        return service.serve(call);
     }
 }

@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.apache.ignite.cluster.ClusterNode;
 import org.apache.ignite.configuration.IgniteConfiguration;
 
-/** Keeps members whose messages differ from working together. Ignite itself refuses other versions of Ignite. */
+/** Keeps members whose messages do not fit from working together. The release plays no part, so that a farm can be upgraded host by host. Ignite itself refuses other versions of Ignite. */
 final class Versions {
     private static final String ATTRIBUTE = "sealgrid.messages";
 

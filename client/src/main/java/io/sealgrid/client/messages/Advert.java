@@ -1,8 +1,6 @@
 package io.sealgrid.client.messages;
 
 import com.google.common.hash.Hashing;
-import com.google.common.io.ByteArrayDataInput;
-import com.google.common.io.ByteArrayDataOutput;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import java.util.List;
 import java.util.Optional;
@@ -62,44 +60,5 @@ public record Advert(List<Device> devices, List<Long> openCalls) implements Repl
         public static Key of(String circuit, VerifyingKey key) {
             return new Key(circuit, Hashing.sha256().hashBytes(key.toBytes()).toString());
         }
-    }
-
-    void write(ByteArrayDataOutput out) {
-        Wire.writeList(out, devices, device -> {
-            out.writeUTF(device.id());
-            out.writeUTF(device.name());
-            out.writeLong(device.memoryBytes());
-            out.writeInt(device.permits());
-            out.writeInt(device.running());
-            Wire.writeList(out, device.offers(), offer -> {
-                out.writeUTF(offer.key().circuit());
-                out.writeUTF(offer.key().digest());
-                out.writeUTF(offer.place().name());
-                out.writeLong(offer.bytes());
-            });
-            out.writeUTF(device.state().name());
-            Wire.writeText(out, device.reason());
-        });
-        Wire.writeList(out, openCalls, out::writeLong);
-    }
-
-    static Advert read(ByteArrayDataInput in) {
-        List<Device> devices = Wire.readList(
-                in,
-                () -> new Device(
-                        in.readUTF(),
-                        in.readUTF(),
-                        in.readLong(),
-                        in.readInt(),
-                        in.readInt(),
-                        Wire.readList(
-                                in,
-                                () -> new Offer(
-                                        new Key(in.readUTF(), in.readUTF()),
-                                        Place.valueOf(in.readUTF()),
-                                        in.readLong())),
-                        DeviceState.valueOf(in.readUTF()),
-                        in.readUTF()));
-        return new Advert(devices, Wire.readList(in, in::readLong));
     }
 }

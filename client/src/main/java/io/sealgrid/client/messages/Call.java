@@ -1,7 +1,6 @@
 package io.sealgrid.client.messages;
 
-import com.google.common.io.ByteArrayDataInput;
-import com.google.common.io.ByteArrayDataOutput;
+import io.sealgrid.client.internal.wire.Grid;
 import java.util.UUID;
 
 /**
@@ -11,20 +10,21 @@ import java.util.UUID;
  * @param id unique among that client's calls
  */
 public record Call(UUID client, long id, Request request) {
-    /** The version of all messages. Members of different versions refuse each other. */
-    public static final int VERSION = 3;
+    /** Members of different versions refuse each other. Adding to the messages needs no new one: see {@code grid.proto}. */
+    public static final int VERSION = 4;
 
     public byte[] encode() {
-        ByteArrayDataOutput out = Wire.writer();
-        out.writeLong(client.getMostSignificantBits());
-        out.writeLong(client.getLeastSignificantBits());
-        out.writeLong(id);
-        Request.write(request, out);
-        return out.toByteArray();
+        return Wire.frame(Grid.Call.newBuilder()
+                .setClientHigh(client.getMostSignificantBits())
+                .setClientLow(client.getLeastSignificantBits())
+                .setId(id)
+                .setRequest(RequestCodec.toWire(request))
+                .build());
     }
 
     public static Call decode(byte[] message) {
-        ByteArrayDataInput in = Wire.reader(message);
-        return new Call(new UUID(in.readLong(), in.readLong()), in.readLong(), Request.read(in));
+        Grid.Call in = Wire.unframe(message, Grid.Call.parser());
+        return new Call(
+                new UUID(in.getClientHigh(), in.getClientLow()), in.getId(), RequestCodec.fromWire(in.getRequest()));
     }
 }

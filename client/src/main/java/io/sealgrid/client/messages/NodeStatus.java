@@ -1,7 +1,6 @@
 package io.sealgrid.client.messages;
 
-import com.google.common.io.ByteArrayDataInput;
-import com.google.common.io.ByteArrayDataOutput;
+import io.sealgrid.client.internal.wire.Grid;
 import java.time.Duration;
 import java.util.List;
 
@@ -62,73 +61,10 @@ public record NodeStatus(String state, Duration uptime, long residentBytes, List
     public record Memory(long totalBytes, long usedBytes, long residentSrsBytes, long streamedSrsBytes) {}
 
     public byte[] encode() {
-        ByteArrayDataOutput out = Wire.writer();
-        out.writeUTF(state);
-        out.writeLong(uptime.toMillis());
-        out.writeLong(residentBytes);
-        Wire.writeList(out, pools, pool -> {
-            out.writeUTF(pool.name());
-            out.writeInt(pool.threads());
-        });
-        Wire.writeList(out, devices, device -> write(out, device));
-        return out.toByteArray();
+        return Wire.frame(StatusCodec.toWire(this));
     }
 
     public static NodeStatus decode(byte[] message) {
-        ByteArrayDataInput in = Wire.reader(message);
-        return new NodeStatus(
-                in.readUTF(),
-                Duration.ofMillis(in.readLong()),
-                in.readLong(),
-                Wire.readList(in, () -> new Pool(in.readUTF(), in.readInt())),
-                Wire.readList(in, () -> readDevice(in)));
-    }
-
-    private static void write(ByteArrayDataOutput out, Device device) {
-        out.writeUTF(device.id());
-        out.writeUTF(device.name());
-        out.writeUTF(device.state());
-        Wire.writeText(out, device.reason());
-        Wire.writeList(out, device.circuits(), out::writeUTF);
-        Wire.writeList(out, device.resident(), out::writeUTF);
-        Work work = device.work();
-        out.writeInt(work.depth());
-        Wire.writeList(out, work.running(), running -> {
-            Wire.writeText(out, running.job());
-            out.writeInt(running.partition());
-            out.writeLong(running.elapsed().toMillis());
-        });
-        out.writeInt(work.queued());
-        out.writeInt(work.waitingClients());
-        out.writeLong(device.counts().proved());
-        out.writeLong(device.counts().failed());
-        out.writeLong(device.counts().badInput());
-        out.writeLong(device.counts().reused());
-        out.writeDouble(device.use().busy());
-        out.writeDouble(device.use().kernels());
-        out.writeDouble(device.use().partitionsPerMinute());
-        out.writeLong(device.memory().totalBytes());
-        out.writeLong(device.memory().usedBytes());
-        out.writeLong(device.memory().residentSrsBytes());
-        out.writeLong(device.memory().streamedSrsBytes());
-    }
-
-    private static Device readDevice(ByteArrayDataInput in) {
-        return new Device(
-                in.readUTF(),
-                in.readUTF(),
-                in.readUTF(),
-                in.readUTF(),
-                Wire.readList(in, in::readUTF),
-                Wire.readList(in, in::readUTF),
-                new Work(
-                        in.readInt(),
-                        Wire.readList(
-                                in, () -> new Running(in.readUTF(), in.readInt(), Duration.ofMillis(in.readLong()))),
-                        in.readInt(),
-                        in.readInt()),
-                new Counts(in.readLong(), in.readLong(), in.readLong(), in.readLong()),
-                new Use(in.readDouble(), in.readDouble(), in.readDouble()),
-                new Memory(in.readLong(), in.readLong(), in.readLong(), in.readLong()));
+        return StatusCodec.fromWire(Wire.unframe(message, Grid.NodeStatus.parser()));
     }
 }

@@ -1,7 +1,6 @@
 package io.sealgrid.client.messages;
 
-import com.google.common.io.ByteArrayDataInput;
-import com.google.common.io.ByteArrayDataOutput;
+import io.sealgrid.client.internal.wire.Grid;
 import java.util.List;
 
 /** A node's answer to a {@link Request}. Failures travel as values, so that no exception is ever deserialized. */
@@ -28,8 +27,16 @@ public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply
     /** The node has loaded or freed so many bytes; none if there was nothing to do. */
     record Moved(long bytes) implements Reply {}
 
-    /** The request was not met. */
-    record Refused(Cause cause, String reason) implements Reply {}
+    /**
+     * The request was not met.
+     *
+     * @param place where in its partition a bad input lies, such as "challenge 7", or empty; the reason starts with it
+     */
+    record Refused(Cause cause, String reason, String place) implements Reply {
+        public Refused(Cause cause, String reason) {
+            this(cause, reason, "");
+        }
+    }
 
     /** One stage of the work, on the node's {@link System#nanoTime} clock. */
     record Span(String lane, String stage, long startNanos, long endNanos) {}
@@ -53,47 +60,10 @@ public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply
     }
 
     default byte[] encode() {
-        ByteArrayDataOutput out = Wire.writer();
-        out.writeUTF(getClass().getSimpleName());
-        switch (this) {
-            case Advert advert -> advert.write(out);
-            case Proved proved -> {
-                Wire.writeBytes(out, proved.proof());
-                out.writeBoolean(proved.reused());
-                out.writeLong(proved.uploadedBytes());
-                Wire.writeList(out, proved.spans(), span -> {
-                    out.writeUTF(span.lane());
-                    out.writeUTF(span.stage());
-                    out.writeLong(span.startNanos());
-                    out.writeLong(span.endNanos());
-                });
-            }
-            case Granted granted -> out.writeBoolean(granted.spare());
-            case Done _ -> {}
-            case Moved moved -> out.writeLong(moved.bytes());
-            case Refused refused -> {
-                out.writeUTF(refused.cause().name());
-                Wire.writeText(out, refused.reason());
-            }
-        }
-        return out.toByteArray();
+        return Wire.frame(ReplyCodec.toWire(this));
     }
 
     static Reply decode(byte[] message) {
-        ByteArrayDataInput in = Wire.reader(message);
-        return switch (in.readUTF()) {
-            case "Advert" -> Advert.read(in);
-            case "Proved" ->
-                new Proved(
-                        Wire.readBytes(in),
-                        in.readBoolean(),
-                        in.readLong(),
-                        Wire.readList(in, () -> new Span(in.readUTF(), in.readUTF(), in.readLong(), in.readLong())));
-            case "Granted" -> new Granted(in.readBoolean());
-            case "Done" -> new Done();
-            case "Moved" -> new Moved(in.readLong());
-            case "Refused" -> new Refused(Cause.valueOf(in.readUTF()), in.readUTF());
-            default -> throw new IllegalArgumentException("unknown kind of reply");
-        };
+        return ReplyCodec.fromWire(Wire.unframe(message, Grid.Reply.parser()));
     }
 }

@@ -2,6 +2,7 @@ package io.sealgrid.client.messages;
 
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
+import io.sealgrid.client.internal.wire.Grid;
 import java.util.List;
 
 /** What a member asks of a node. Any request may be answered with {@link Reply.Refused}. */
@@ -54,53 +55,16 @@ public sealed interface Request {
         RESUME
     }
 
-    /** Writes the request without a version, which {@link Call} adds. */
+    /** Writes the request after its length, for a stream of the caller's own. It has no version. */
     static void write(Request request, ByteArrayDataOutput out) {
-        out.writeUTF(request.getClass().getSimpleName());
-        switch (request) {
-            case Describe _ -> {}
-            case Prove prove -> {
-                out.writeUTF(prove.device());
-                out.writeUTF(prove.circuit());
-                Wire.writeText(out, prove.job());
-                out.writeInt(prove.partition());
-                out.writeBoolean(prove.reuse());
-                out.writeLong(prove.seniorityMillis());
-                Wire.writeBytes(out, prove.assignment());
-            }
-            case Bid bid -> {
-                out.writeUTF(bid.device());
-                out.writeUTF(bid.circuit());
-                out.writeLong(bid.seniorityMillis());
-            }
-            case Load load -> out.writeUTF(load.circuit());
-            case Evict evict -> out.writeUTF(evict.circuit());
-            case Control control -> {
-                out.writeUTF(control.action().name());
-                Wire.writeList(out, control.devices(), out::writeUTF);
-            }
-            case Rejoin rejoin -> Wire.writeList(out, rejoin.addresses(), out::writeUTF);
-        }
+        byte[] bytes = RequestCodec.toWire(request).toByteArray();
+        out.writeInt(bytes.length);
+        out.write(bytes);
     }
 
     static Request read(ByteArrayDataInput in) {
-        return switch (in.readUTF()) {
-            case "Describe" -> new Describe();
-            case "Prove" ->
-                new Prove(
-                        in.readUTF(),
-                        in.readUTF(),
-                        in.readUTF(),
-                        in.readInt(),
-                        in.readBoolean(),
-                        in.readLong(),
-                        Wire.readBytes(in));
-            case "Bid" -> new Bid(in.readUTF(), in.readUTF(), in.readLong());
-            case "Load" -> new Load(in.readUTF());
-            case "Evict" -> new Evict(in.readUTF());
-            case "Control" -> new Control(Action.valueOf(in.readUTF()), Wire.readList(in, in::readUTF));
-            case "Rejoin" -> new Rejoin(Wire.readList(in, in::readUTF));
-            default -> throw new IllegalArgumentException("unknown kind of request");
-        };
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return RequestCodec.fromWire(Wire.parse(bytes, 0, Grid.Request.parser()));
     }
 }

@@ -1,58 +1,71 @@
 package io.sealgrid.client.messages;
 
 import com.google.common.base.Ascii;
-import com.google.common.io.ByteArrayDataInput;
-import com.google.common.io.ByteArrayDataOutput;
-import com.google.common.io.ByteStreams;
+import com.google.common.base.Enums;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
- * The encoding that all messages share: the version, then the fields in order. Ignite carries only the bytes, so its
- * marshaller never meets a class that can change between releases.
+ * The frame that all messages share: the version, where every release looks for it, then Protobuf. Ignite carries only
+ * the bytes, so its marshaller never meets a class that can change between releases.
  */
 final class Wire {
+    private static final int HEADER = Integer.BYTES;
+    private static final int LONGEST_TEXT = 20_000;
+
     private Wire() {}
 
-    static ByteArrayDataOutput writer() {
-        ByteArrayDataOutput out = ByteStreams.newDataOutput();
-        out.writeInt(Call.VERSION);
-        return out;
+    static byte[] frame(MessageLite body) {
+        byte[] message = new byte[HEADER + body.getSerializedSize()];
+        ByteBuffer.wrap(message).putInt(Call.VERSION);
+        try {
+            body.writeTo(CodedOutputStream.newInstance(message, HEADER, message.length - HEADER));
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return message;
     }
 
-    static ByteArrayDataInput reader(byte[] message) {
-        ByteArrayDataInput in = ByteStreams.newDataInput(message);
-        int version = in.readInt();
+    static <T> T unframe(byte[] message, Parser<T> parser) {
+        int version = ByteBuffer.wrap(message).getInt();
         if (version != Call.VERSION) {
             throw new VersionException(version);
         }
-        return in;
+        return parse(message, HEADER, parser);
     }
 
-    /** For text of any length: {@code writeUTF} takes 65,535 bytes at most, and three for some characters. */
-    static void writeText(ByteArrayDataOutput out, String text) {
-        out.writeUTF(Ascii.truncate(text, 20_000, "..."));
+    /** The result shares the array, since a Window PoSt's assignment is too large to copy twice. */
+    static <T> T parse(byte[] bytes, int start, Parser<T> parser) {
+        CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes, start, bytes.length - start)
+                .newCodedInput();
+        in.enableAliasing(true);
+        try {
+            return parser.parseFrom(in);
+        } catch (IOException malformed) {
+            throw new IllegalArgumentException("malformed message: " + malformed.getMessage(), malformed);
+        }
     }
 
-    static void writeBytes(ByteArrayDataOutput out, byte[] bytes) {
-        out.writeInt(bytes.length);
-        out.write(bytes);
+    /** For text that comes from users or from failures, and so may have any length. */
+    static String bounded(String text) {
+        return Ascii.truncate(text, LONGEST_TEXT, "...");
     }
 
-    static byte[] readBytes(ByteArrayDataInput in) {
-        byte[] bytes = new byte[in.readInt()];
-        in.readFully(bytes);
-        return bytes;
+    /** Empty for a value that a later release has added. */
+    static <E extends Enum<E>> Optional<E> value(Class<E> type, String name) {
+        return Enums.getIfPresent(type, name).toJavaUtil();
     }
 
-    static <T> void writeList(ByteArrayDataOutput out, List<T> items, Consumer<T> writeItem) {
-        out.writeInt(items.size());
-        items.forEach(writeItem);
-    }
-
-    static <T> List<T> readList(ByteArrayDataInput in, Supplier<T> readItem) {
-        return Stream.generate(readItem).limit(in.readInt()).toList();
+    static <A, B> List<B> map(List<A> items, Function<A, B> convert) {
+        return items.stream().map(convert).toList();
     }
 }

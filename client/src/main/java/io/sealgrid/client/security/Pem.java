@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.sealgrid.proofs.InvalidInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,16 +18,15 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.bouncycastle.util.encoders.DecoderException;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
 
 /** Reads certificates and keys in PEM form. A message never quotes a file's content. */
 public final class Pem {
     private static final int MAX_BYTES = 1 << 20;
-    private static final Pattern KEY =
-            Pattern.compile("-----BEGIN PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END PRIVATE KEY-----");
+    private static final String KEY = "PRIVATE KEY";
 
     private Pem() {}
 
@@ -50,17 +50,12 @@ public final class Pem {
 
     /** The private half of a certificate's key. */
     public static PrivateKey keyOf(X509Certificate certificate, Path file) {
-        Matcher block = KEY.matcher(new String(read(file), ISO_8859_1));
-        if (!block.find()) {
-            throw new InvalidInputException(
-                    file + " is not an unencrypted PKCS #8 key, which starts with BEGIN PRIVATE KEY");
-        }
+        byte[] encoded = keyBlock(file);
         PublicKey publicKey = certificate.getPublicKey();
         String mismatch = "%s is not the key of the certificate %s".formatted(file, Certificates.name(certificate));
         try {
-            PrivateKey key = KeyFactory.getInstance(publicKey.getAlgorithm())
-                    .generatePrivate(
-                            new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(block.group(1))));
+            PrivateKey key =
+                    KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(encoded));
             if (!arePair(key, publicKey)) {
                 throw new InvalidInputException(mismatch);
             }
@@ -77,6 +72,22 @@ public final class Pem {
             case "RSA" -> "SHA256withRSA";
             default -> key.getAlgorithm();
         };
+    }
+
+    private static byte[] keyBlock(Path file) {
+        String noKey = file + " is not an unencrypted PKCS #8 key, which starts with BEGIN PRIVATE KEY";
+        // The reader wants each marker at the start of a line, where a byte-order mark or an indent may stand.
+        String text = new String(read(file), ISO_8859_1).replaceAll("-----(BEGIN|END) [A-Z ]+-----", "\n$0\n");
+        try (PemReader reader = new PemReader(new StringReader(text))) {
+            for (PemObject block = reader.readPemObject(); block != null; block = reader.readPemObject()) {
+                if (block.getType().equals(KEY)) {
+                    return block.getContent();
+                }
+            }
+        } catch (IOException | DecoderException malformed) {
+            throw new InvalidInputException(noKey, malformed);
+        }
+        throw new InvalidInputException(noKey);
     }
 
     private static boolean arePair(PrivateKey key, PublicKey publicKey) throws GeneralSecurityException {

@@ -8,11 +8,11 @@ import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.proofs.host.Sizes;
+import io.sealgrid.proofs.internal.concurrent.Completions;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -67,8 +67,8 @@ public final class Node implements AutoCloseable {
                     .handle((_, thrown) -> thrown)
                     .join();
             pool.close();
-            if (joinFailure instanceof CompletionException && joinFailure.getCause() != null) {
-                Throwables.throwIfUnchecked(joinFailure.getCause());
+            if (joinFailure != null) {
+                Throwables.throwIfUnchecked(Completions.unwrap(joinFailure));
             }
             if (interrupted) {
                 Thread.currentThread().interrupt();

@@ -12,14 +12,15 @@ import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.Proof;
+import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.UnsatisfiedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -75,14 +76,10 @@ record PartitionRun(
             finish(Outcome.PROVED, new Reply.Proved(bytes, false, proof.uploadedBytes(), spans(proof)));
             return Optional.of(bytes);
         } catch (RuntimeException thrown) {
-            Throwable failure =
-                    thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+            Throwable failure = Completions.unwrap(thrown);
             switch (failure) {
                 case CancellationException _ -> {}
-                case InvalidInputException bad ->
-                    finish(
-                            Outcome.BAD_INPUT,
-                            new Reply.Refused(Reply.Cause.BAD_INPUT, String.valueOf(bad.getMessage())));
+                case InvalidInputException bad -> finish(Outcome.BAD_INPUT, refusal(bad));
                 case DeviceException broken -> supervisor.fail(admission, broken);
                 default -> supervisor.fail(admission, new DeviceException(failure.toString(), failure));
             }
@@ -105,6 +102,11 @@ record PartitionRun(
         }
         supervisor.gate().leave(admission);
         admission.reply().complete(reply);
+    }
+
+    private static Reply refusal(InvalidInputException bad) {
+        String place = bad instanceof UnsatisfiedException unsatisfied ? unsatisfied.place() : "";
+        return new Reply.Refused(Reply.Cause.BAD_INPUT, String.valueOf(bad.getMessage()), place);
     }
 
     private static List<Reply.Span> spans(PartitionProof proof) {

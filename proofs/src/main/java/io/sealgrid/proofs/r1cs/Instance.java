@@ -61,6 +61,7 @@ public final class Instance {
     UnsatisfiedException unsatisfied(int templateRow) {
         int row = firstRow + templateRow;
         String place = label.section().isEmpty() ? "" : label.section() + ": ";
-        return new UnsatisfiedException(place + label.subject() + " " + label.complaint(), row, template.gadget());
+        return new UnsatisfiedException(
+                label.section(), place + label.subject() + " " + label.complaint(), row, template.gadget());
     }
 }
