@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
@@ -81,7 +82,8 @@ final class Scheduler {
             refusal.ifPresent(cause -> {
                 switch (cause) {
                     case BUSY -> device.contended = true;
-                    case FAULT, UNAVAILABLE, LOST -> device.refused(nanoClock.getAsLong());
+                    case FAULT, UNAVAILABLE -> device.refused(nanoClock.getAsLong());
+                    case LOST -> lost(pair.nodeId());
                     case BAD_INPUT -> {}
                 }
             });
@@ -95,6 +97,14 @@ final class Scheduler {
         waiting.put(again, next);
         release(was, pair, Optional.of(refusal));
         return next;
+    }
+
+    /** Closes all the node's devices until it answers again, or each would cost a partition another attempt. */
+    private void lost(UUID node) {
+        long now = nanoClock.getAsLong();
+        devices.values().stream()
+                .filter(device -> device.pair.nodeId().equals(node))
+                .forEach(device -> device.refused(now));
     }
 
     private void assign() {
@@ -230,6 +240,8 @@ final class Scheduler {
         }
         if (reply instanceof Reply.Granted(boolean spare)) {
             device.won(key, spare, nanoClock.getAsLong());
+        } else if (reply instanceof Reply.Refused refused && refused.cause() == Reply.Cause.LOST) {
+            lost(device.pair.nodeId());
         } else {
             device.refused(nanoClock.getAsLong());
         }

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SchedulerTest {
     private static final Advert.Key KEY = new Advert.Key("porep-32GiB", "official");
@@ -246,6 +247,35 @@ class SchedulerTest {
         farm(first, sameHost);
         assertThat(scheduler.acquire(winning(1, 1))).isCompletedWithValue(sameHost);
         assertThat(bids).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 8, 12})
+    void aLostNodeCostsOneAttemptHoweverManyCardsItHas(int cards) {
+        Pair[] dead =
+                IntStream.range(0, cards).mapToObj(i -> pair(0, i, 3, KEY)).toArray(Pair[]::new);
+        farm(dead);
+        Demand demand = demand(0, 0);
+        Pair first = scheduler.acquire(demand).resultNow();
+
+        CompletableFuture<Pair> next = scheduler.passOn(demand, first, Reply.Cause.LOST, demand);
+        farm(dead);
+
+        assertThat(next).as("while the only adverts are from before the loss").isNotDone();
+        assertThat(scheduler.acquire(demand(1, 0))).as("other work").isNotDone();
+        Pair back = new Pair(first.nodeId(), 0, first.nodeName(), first.device(), now + 1);
+        farm(back);
+        assertThat(next).isCompletedWithValue(back);
+    }
+
+    @Test
+    void aFaultyCardLeavesItsNeighboursInUse() {
+        farm(pair(0, 0, 3, KEY), pair(0, 1, 3, KEY));
+        Demand demand = demand(0, 0);
+        Pair first = scheduler.acquire(demand).resultNow();
+
+        assertThat(scheduler.passOn(demand, first, Reply.Cause.FAULT, demand).resultNow())
+                .isNotEqualTo(first);
     }
 
     private static Demand winning(long job, int copy) {
