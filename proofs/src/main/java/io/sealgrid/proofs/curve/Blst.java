@@ -1,88 +1,19 @@
 package io.sealgrid.proofs.curve;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
+import io.sealgrid.proofs.internal.blst.BlstCalls;
 import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls the C functions of blst. Public for the CPU back end only; use {@link Point} instead. */
 public final class Blst {
-    private static final Map<String, MethodHandle> BOUND = new ConcurrentHashMap<>();
-
     private Blst() {}
 
-    /**
-     * A handle for an inner loop: a void function whose arguments are all {@code long}, raw addresses included. The
-     * garbage collector has to wait for such a call, so the function must return within microseconds.
-     */
+    /** See {@link BlstCalls#shortProcedure}. */
     public static MethodHandle shortProcedure(String name, int arguments) {
-        MemoryLayout[] layouts = Collections.nCopies(arguments, JAVA_LONG).toArray(MemoryLayout[]::new);
-        return link(name, FunctionDescriptor.ofVoid(layouts), Linker.Option.critical(false));
+        return BlstCalls.shortProcedure(name, arguments);
     }
 
-    /** Wraps what {@link MethodHandle#invokeExact} declares, though a C function throws nothing. */
+    /** See {@link BlstCalls#failure}. */
     public static RuntimeException failure(Throwable cause) {
-        if (cause instanceof Error error) {
-            throw error;
-        }
-        return cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
-    }
-
-    /** Calls a function outside inner loops. Each argument is a native {@link MemorySegment} or a {@link Long}. */
-    static void call(String name, Object... arguments) {
-        MethodHandle handle = BOUND.computeIfAbsent(name, _ -> link(name, FunctionDescriptor.ofVoid(of(arguments))));
-        try {
-            handle.invokeWithArguments(arguments);
-        } catch (Throwable t) {
-            throw failure(t);
-        }
-    }
-
-    static boolean test(String name, Object... arguments) {
-        return (Boolean) evaluate(JAVA_BOOLEAN, name, arguments);
-    }
-
-    static int status(String name, Object... arguments) {
-        return (Integer) evaluate(JAVA_INT, name, arguments);
-    }
-
-    static long size(String name, Object... arguments) {
-        return (Long) evaluate(JAVA_LONG, name, arguments);
-    }
-
-    @SuppressWarnings("restricted")
-    static MemorySegment constant(String name, long bytes) {
-        return ((MemorySegment) evaluate(ADDRESS, name)).reinterpret(bytes);
-    }
-
-    @SuppressWarnings("restricted")
-    static MethodHandle link(String name, FunctionDescriptor descriptor, Linker.Option... options) {
-        return Linker.nativeLinker().downcallHandle(BlstLibrary.symbols().findOrThrow(name), descriptor, options);
-    }
-
-    private static Object evaluate(MemoryLayout result, String name, Object... arguments) {
-        MethodHandle handle =
-                BOUND.computeIfAbsent(name, _ -> link(name, FunctionDescriptor.of(result, of(arguments))));
-        try {
-            return handle.invokeWithArguments(arguments);
-        } catch (Throwable t) {
-            throw failure(t);
-        }
-    }
-
-    private static MemoryLayout[] of(Object[] arguments) {
-        return Arrays.stream(arguments)
-                .map(argument -> argument instanceof MemorySegment ? ADDRESS : JAVA_LONG)
-                .toArray(MemoryLayout[]::new);
+        return BlstCalls.failure(cause);
     }
 }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.internal.blst.BlstCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -38,8 +39,8 @@ public final class FixedPoints {
                 scalars.get(i).plain().write(plain, i);
             }
             MemorySegment sum = arena.allocate(group.jacobianBytes(), Long.BYTES);
-            long scratchBytes = Blst.size(group.symbol("s_mult_pippenger_scratch_sizeof"), (long) size);
-            Blst.call(
+            long scratchBytes = BlstCalls.size(group.symbol("s_mult_pippenger_scratch_sizeof"), (long) size);
+            BlstCalls.call(
                     group.symbol("s_mult_pippenger"),
                     sum,
                     contiguous(affine, arena),

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.blst.BlstCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -46,7 +47,7 @@ public enum Group {
     }
 
     public Point generator() {
-        return readJacobian(Blst.constant(symbol("_generator"), jacobianBytes()), 0);
+        return readJacobian(BlstCalls.constant(symbol("_generator"), jacobianBytes()), 0);
     }
 
     /** Element {@code index} of a vector of affine points, unchecked. */
@@ -55,7 +56,7 @@ public enum Group {
             MemorySegment affine = arena.allocate(affineBytes(), Long.BYTES)
                     .copyFrom(points.asSlice(index * affineBytes(), affineBytes()));
             MemorySegment jacobian = arena.allocate(jacobianBytes(), Long.BYTES);
-            Blst.call(symbol("_from_affine"), jacobian, affine);
+            BlstCalls.call(symbol("_from_affine"), jacobian, affine);
             return readJacobian(jacobian, 0);
         }
     }
@@ -75,7 +76,7 @@ public enum Group {
         checkArgument(encoded.length == coordinateBytes, "a compressed point has %s bytes", coordinateBytes);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment affine = arena.allocate(affineBytes(), Long.BYTES);
-            int status = Blst.status(symbol("_uncompress"), affine, arena.allocateFrom(JAVA_BYTE, encoded));
+            int status = BlstCalls.status(symbol("_uncompress"), affine, arena.allocateFrom(JAVA_BYTE, encoded));
             if (status != 0) {
                 throw new InvalidInputException("the point " + PointCodec.describe(status));
             }

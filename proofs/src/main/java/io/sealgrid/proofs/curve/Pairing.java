@@ -3,6 +3,7 @@ package io.sealgrid.proofs.curve;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.sealgrid.proofs.internal.blst.BlstCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -20,11 +21,11 @@ public final class Pairing {
     public static Pairing of(Point p, Point q) {
         checkArgument(p.group() == Group.G1 && q.group() == Group.G2, "a pairing takes G1, then G2");
         if (p.isIdentity() || q.isIdentity()) {
-            return new Pairing(Blst.constant("blst_fp12_one", FP12_BYTES));
+            return new Pairing(BlstCalls.constant("blst_fp12_one", FP12_BYTES));
         }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment value = arena.allocate(FP12_BYTES, Long.BYTES);
-            Blst.call("blst_miller_loop", value, q.toAffine(arena), p.toAffine(arena));
+            BlstCalls.call("blst_miller_loop", value, q.toAffine(arena), p.toAffine(arena));
             return new Pairing(value);
         }
     }
@@ -32,7 +33,7 @@ public final class Pairing {
     public Pairing times(Pairing other) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment value = arena.allocateFrom(JAVA_LONG, millerValue);
-            Blst.call("blst_fp12_mul", value, value, arena.allocateFrom(JAVA_LONG, other.millerValue));
+            BlstCalls.call("blst_fp12_mul", value, value, arena.allocateFrom(JAVA_LONG, other.millerValue));
             return new Pairing(value);
         }
     }
@@ -40,8 +41,8 @@ public final class Pairing {
     public boolean isOne() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment value = arena.allocate(FP12_BYTES, Long.BYTES);
-            Blst.call("blst_final_exp", value, arena.allocateFrom(JAVA_LONG, millerValue));
-            return Blst.test("blst_fp12_is_one", value);
+            BlstCalls.call("blst_final_exp", value, arena.allocateFrom(JAVA_LONG, millerValue));
+            return BlstCalls.test("blst_fp12_is_one", value);
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.internal.blst.BlstCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -28,16 +29,16 @@ public final class Point {
 
     public Point plus(Point other) {
         checkArgument(other.group == group, "cannot add a point of %s to one of %s", other.group, group);
-        return changed((arena, sum) -> Blst.call(group.symbol("_add_or_double"), sum, sum, other.toJacobian(arena)));
+        return changed((arena, sum) -> BlstCalls.call(group.symbol("_add_or_double"), sum, sum, other.toJacobian(arena)));
     }
 
     public Point negate() {
-        return changed((_, point) -> Blst.call(group.symbol("_cneg"), point, 1L));
+        return changed((_, point) -> BlstCalls.call(group.symbol("_cneg"), point, 1L));
     }
 
     /** Takes the same time for every scalar, so it suits secrets. */
     public Point times(Fr scalar) {
-        return changed((arena, product) -> Blst.call(
+        return changed((arena, product) -> BlstCalls.call(
                 group.symbol("_mult"),
                 product,
                 toJacobian(arena),
@@ -49,7 +50,7 @@ public final class Point {
     public Point doubled(int times) {
         return changed((_, point) -> {
             for (int i = 0; i < times; i++) {
-                Blst.call(group.symbol("_double"), point, point);
+                BlstCalls.call(group.symbol("_double"), point, point);
             }
         });
     }
@@ -63,8 +64,8 @@ public final class Point {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment point = toJacobian(arena);
             return isIdentity()
-                    || (Blst.test(group.symbol("_on_curve"), point)
-                            && Blst.test(group.symbol(group == Group.G1 ? "_in_g1" : "_in_g2"), point));
+                    || (BlstCalls.test(group.symbol("_on_curve"), point)
+                            && BlstCalls.test(group.symbol(group == Group.G1 ? "_in_g1" : "_in_g2"), point));
         }
     }
 
@@ -79,7 +80,7 @@ public final class Point {
     public byte[] compress() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment encoded = arena.allocate(group.coordinateBytes());
-            Blst.call(group.symbol("_compress"), encoded, toJacobian(arena));
+            BlstCalls.call(group.symbol("_compress"), encoded, toJacobian(arena));
             return encoded.toArray(JAVA_BYTE);
         }
     }
@@ -111,7 +112,7 @@ public final class Point {
     MemorySegment toAffine(Arena arena) {
         MemorySegment affine = arena.allocate(group.affineBytes(), Long.BYTES);
         if (!isIdentity()) {
-            Blst.call(group.symbol("_to_affine"), affine, toJacobian(arena));
+            BlstCalls.call(group.symbol("_to_affine"), affine, toJacobian(arena));
         }
         return affine;
     }

@@ -8,6 +8,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.blst.BlstCalls;
+import io.sealgrid.proofs.internal.blst.BlstLibrary;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -95,7 +97,7 @@ public final class PointCodec {
                     ? (boolean) Handles.ON_CURVE_G1.invokeExact(points.address() + at)
                     : (boolean) Handles.ON_CURVE_G2.invokeExact(points.address() + at);
         } catch (Throwable t) {
-            throw Blst.failure(t);
+            throw BlstCalls.failure(t);
         }
     }
 
@@ -112,7 +114,7 @@ public final class PointCodec {
                     ? (int) Handles.DESERIALIZE_G1.invokeExact(point, encoded)
                     : (int) Handles.DESERIALIZE_G2.invokeExact(point, encoded);
         } catch (Throwable t) {
-            throw Blst.failure(t);
+            throw BlstCalls.failure(t);
         }
     }
 
@@ -124,28 +126,28 @@ public final class PointCodec {
                 Handles.SERIALIZE_G2.invokeExact(encoded, point);
             }
         } catch (Throwable t) {
-            throw Blst.failure(t);
+            throw BlstCalls.failure(t);
         }
     }
 
     private static final class Handles {
         static final MethodHandle DESERIALIZE_G1 = deserializer(Group.G1);
         static final MethodHandle DESERIALIZE_G2 = deserializer(Group.G2);
-        static final MethodHandle SERIALIZE_G1 = Blst.shortProcedure("blst_p1_affine_serialize", 2);
-        static final MethodHandle SERIALIZE_G2 = Blst.shortProcedure("blst_p2_affine_serialize", 2);
-        static final MethodHandle TO_MONTGOMERY = Blst.shortProcedure("blst_fp_to", 2);
+        static final MethodHandle SERIALIZE_G1 = BlstCalls.shortProcedure("blst_p1_affine_serialize", 2);
+        static final MethodHandle SERIALIZE_G2 = BlstCalls.shortProcedure("blst_p2_affine_serialize", 2);
+        static final MethodHandle TO_MONTGOMERY = BlstCalls.shortProcedure("blst_fp_to", 2);
         static final MethodHandle ON_CURVE_G1 = curveTest(Group.G1);
         static final MethodHandle ON_CURVE_G2 = curveTest(Group.G2);
 
         private static MethodHandle curveTest(Group group) {
-            return Blst.link(
+            return BlstCalls.link(
                     group.symbol("_affine_on_curve"),
                     FunctionDescriptor.of(JAVA_BOOLEAN, JAVA_LONG),
                     Linker.Option.critical(false));
         }
 
         private static MethodHandle deserializer(Group group) {
-            return Blst.link(
+            return BlstCalls.link(
                     group.symbol("_deserialize"),
                     FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG),
                     Linker.Option.critical(false));

@@ -2,6 +2,7 @@ package io.sealgrid.proofs.curve;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.sealgrid.proofs.internal.blst.BlstCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -43,7 +44,7 @@ public final class BadPoints {
 
     private static int uncompress(Group group, int x, MemorySegment affine) {
         try (Arena arena = Arena.ofConfined()) {
-            return Blst.status(
+            return BlstCalls.status(
                     group.symbol("_uncompress"), affine, arena.allocateFrom(JAVA_BYTE, compressed(group, x)));
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.internal.blst.BlstLibrary;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

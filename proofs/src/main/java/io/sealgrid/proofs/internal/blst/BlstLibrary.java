@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.curve;
+package io.sealgrid.proofs.internal.blst;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Unpacks and loads the build of libblst that the blst-java jar holds for this platform. */
-final class BlstLibrary {
+public final class BlstLibrary {
     private static final Path CPU_INFO = Path.of("/proc/cpuinfo");
 
     // Not a static initialiser, which would hide the reason for a failure behind NoClassDefFoundError.
@@ -23,12 +23,12 @@ final class BlstLibrary {
 
     private BlstLibrary() {}
 
-    static SymbolLookup symbols() {
+    public static SymbolLookup symbols() {
         return SYMBOLS.get();
     }
 
     /** The x86 build uses MULX and ADCX unconditionally, so an older CPU would kill the JVM with SIGILL. */
-    static void requireAdx(List<String> cpuInfo) {
+    public static void requireAdx(List<String> cpuInfo) {
         for (String line : cpuInfo) {
             if (line.startsWith("flags") && !Splitter.on(' ').splitToList(line).containsAll(List.of("adx", "bmi2"))) {
                 throw new UnsupportedOperationException("this CPU lacks the ADX and BMI2 instructions that blst needs"
@@ -44,7 +44,7 @@ final class BlstLibrary {
         String architecture = System.getProperty("os.arch");
         String name = System.mapLibraryName("blst");
         try (InputStream library =
-                Blst.class.getResourceAsStream("/supranational/blst/%s/%s/%s".formatted(system, architecture, name))) {
+                BlstLibrary.class.getResourceAsStream("/supranational/blst/%s/%s/%s".formatted(system, architecture, name))) {
             if (library == null) {
                 throw new UnsupportedOperationException("blst has no build for " + system + " on " + architecture);
             }
