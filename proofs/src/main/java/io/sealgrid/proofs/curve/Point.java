@@ -29,7 +29,8 @@ public final class Point {
 
     public Point plus(Point other) {
         checkArgument(other.group == group, "cannot add a point of %s to one of %s", other.group, group);
-        return changed((arena, sum) -> BlstCalls.call(group.symbol("_add_or_double"), sum, sum, other.toJacobian(arena)));
+        return changed(
+                (arena, sum) -> BlstCalls.call(group.symbol("_add_or_double"), sum, sum, other.toJacobian(arena)));
     }
 
     public Point negate() {

@@ -72,6 +72,11 @@ public final class Fetcher {
         });
     }
 
+    /** The {@code .srs} file, of about 288 MiB. */
+    public Outcome aggregationFile() throws IOException, InterruptedException {
+        return fetch(OfficialFiles.AGGREGATION, "the .srs", () -> new Bounds(256 << 20, 320 << 20));
+    }
+
     /** On a virtual thread, since only there does an interrupt end a wait on a socket. */
     Outcome fetch(Entry entry, String label, Supplier<Bounds> bounds) throws IOException, InterruptedException {
         try (ExecutorService thread = Executors.newVirtualThreadPerTaskExecutor()) {

@@ -16,23 +16,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
 /** The two files of one circuit in a folder. Runs the checks, cheapest first, and puts the file's name to any error. */
 record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean allowTestParams) {
     /** The largest official key, that of Window PoSt, has 2.4 MiB. */
     static final long MAX_VK_BYTES = 16 << 20;
-
-    private interface FileWork<T> {
-        T run() throws IOException;
-    }
 
     private interface ParamsWork<T> {
         T run(ParamsReader reader, Circuit circuit, FileStamp stamp) throws IOException;
@@ -47,13 +39,13 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
     }
 
     VerifyingKey readVerifyingKey() {
-        return on(vk(), () -> {
-            if (sizeOf(vk()) > MAX_VK_BYTES) {
+        return checks().on(vk(), () -> {
+            if (FileChecks.sizeOf(vk()) > MAX_VK_BYTES) {
                 throw new InvalidInputException("it is too large for a verifying key");
             }
             byte[] bytes = Files.readAllBytes(vk());
             if (!allowTestParams) {
-                requireOfficial(Digests.of(bytes), official.vk());
+                FileChecks.requireOfficial(Digests.of(bytes), official.vk());
             }
             return VerifyingKey.fromBytes(bytes);
         });
@@ -88,21 +80,23 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
     }
 
     void checkWritable(Circuit circuit, Point alphaG1) {
-        long free = on(folder, () -> {
+        long free = checks().on(folder, () -> {
             if (!Files.isWritable(Files.createDirectories(folder))) {
                 throw new AccessDeniedException(folder.toString());
             }
             return Files.getFileStore(folder).getUsableSpace();
         });
         for (Path file : List.of(params(), vk())) {
-            if (!on(file, () -> ParamsWriter.mayReplace(file, alphaG1))) {
-                throw refusal(file, "it holds another setup's parameters; remove it, or choose another folder");
+            if (!checks().on(file, () -> ParamsWriter.mayReplace(file, alphaG1))) {
+                throw checks().refusal(
+                                file, "it holds another setup's parameters; remove it, or choose another folder");
             }
         }
         long needed = ParamsFormat.of(circuit).fileBytes();
         if (free < needed) {
-            throw refusal(
-                    folder, "%s is free, but the file takes %s".formatted(Sizes.format(free), Sizes.format(needed)));
+            throw checks().refusal(
+                            folder,
+                            "%s is free, but the file takes %s".formatted(Sizes.format(free), Sizes.format(needed)));
         }
     }
 
@@ -123,10 +117,10 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
 
     /** Compiling takes seconds, so it waits until both files are known to be there. */
     private <T> T withParams(Supplier<Circuit> compile, ParamsWork<T> work) {
-        on(params(), () -> sizeOf(params()));
+        checks().on(params(), () -> FileChecks.sizeOf(params()));
         VerifyingKey key = readVerifyingKey();
         Circuit circuit = compile.get();
-        return on(params(), () -> {
+        return checks().on(params(), () -> {
             FileStamp stamp = FileStamp.of(params());
             try (FileChannel file = FileChannel.open(params())) {
                 return work.run(new ParamsReader(file, ParamsFormat.of(circuit), key), circuit, stamp);
@@ -137,48 +131,12 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
     private void checkDigest(Digests digests, FileStamp stamp, Progress progress) throws IOException {
         if (!allowTestParams) {
             String stage = "checking the digest of " + circuitName;
-            requireOfficial(digests.of(params(), stamp, () -> progress.begin(stage, stamp.size())), official.params());
+            FileChecks.requireOfficial(
+                    digests.of(params(), stamp, () -> progress.begin(stage, stamp.size())), official.params());
         }
     }
 
-    private static long sizeOf(Path file) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw new InvalidInputException("it is not a regular file");
-        }
-        return attributes.size();
-    }
-
-    private static void requireOfficial(String digest, OfficialFiles.Entry entry) {
-        if (!digest.equals(entry.digest())) {
-            throw new InvalidInputException(
-                    "its digest is %s, not the official %s; fetch it again (sealgrid params fetch; CID %s), or allow test parameters (--test-params)"
-                            .formatted(digest, entry.digest(), entry.cid()));
-        }
-    }
-
-    private <T> T on(Path file, FileWork<T> work) {
-        try {
-            return work.run();
-        } catch (InvalidInputException | IOException e) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new CancellationException("interrupted");
-            }
-            InvalidInputException named = refusal(
-                    file,
-                    switch (e) {
-                        case NoSuchFileException _ -> "it is missing";
-                        case AccessDeniedException _ -> "permission is denied";
-                        case FileAlreadyExistsException _ -> "it is not a folder";
-                        default -> String.valueOf(e.getMessage());
-                    });
-            named.initCause(e);
-            throw named;
-        }
-    }
-
-    private InvalidInputException refusal(Path file, String reason) {
-        return new InvalidInputException(
-                Quoting.printable("cannot use %s for %s: %s".formatted(file, circuitName, reason)));
+    private FileChecks checks() {
+        return new FileChecks(circuitName);
     }
 }

@@ -24,6 +24,12 @@ public record OfficialFiles(Entry params, Entry vk) {
      */
     public record Entry(String name, String cid, String digest) {}
 
+    /** The one file that aggregation needs, from {@code srs-inner-product.json} of the same project. */
+    public static final Entry AGGREGATION = new Entry(
+            "v28-fil-inner-product-v1.srs",
+            "Qmdq44DjcQnFfU3PJcdX7J49GCqcUYszr1TxMbHtAkvQ3g",
+            "ae20310138f5ba81451d723f858e3797");
+
     private static final Map<CircuitId, OfficialFiles> TABLE = readTable();
 
     public static OfficialFiles of(CircuitId circuit) {

@@ -90,6 +90,26 @@ public final class ParameterFolder {
         files(circuit).write(new ProvingKey(circuit.compile(), srs), progress);
     }
 
+    /** The {@code .srs} file, which only aggregation needs. */
+    public Path aggregationFile() {
+        return folder.resolve(OfficialFiles.AGGREGATION.name());
+    }
+
+    /** Checks that the {@code .srs} file is whole and has its digest, which takes seconds unless it is remembered. */
+    public void checkAggregationFile(Progress progress) {
+        new AggregationFile(aggregationFile()).check(allowTestParams, Digests.inUserCache(), progress);
+    }
+
+    /**
+     * Writes a test {@code .srs} file, whole or not at all. It never replaces that of another setup.
+     *
+     * @param label anyone who knows it can forge aggregates
+     * @param proofs the most partition proofs that it must aggregate, up to 8192
+     */
+    public void writeTestAggregationFile(String label, int proofs, Progress progress) {
+        new AggregationFile(aggregationFile()).writeTest(label, proofs, progress);
+    }
+
     private KeyFiles files(CircuitId circuit) {
         return new KeyFiles(folder, circuit.toString(), OfficialFiles.of(circuit), allowTestParams);
     }

@@ -43,8 +43,8 @@ public final class BlstLibrary {
         String system = System.getProperty("os.name").replaceFirst(" .*", "");
         String architecture = System.getProperty("os.arch");
         String name = System.mapLibraryName("blst");
-        try (InputStream library =
-                BlstLibrary.class.getResourceAsStream("/supranational/blst/%s/%s/%s".formatted(system, architecture, name))) {
+        try (InputStream library = BlstLibrary.class.getResourceAsStream(
+                "/supranational/blst/%s/%s/%s".formatted(system, architecture, name))) {
             if (library == null) {
                 throw new UnsupportedOperationException("blst has no build for " + system + " on " + architecture);
             }
