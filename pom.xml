@@ -228,6 +228,16 @@
             <doclint>all,-missing</doclint>
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
+            <sourcepath>${project.build.directory}/api-sources</sourcepath>
+            <!-- The module's other types come from its jar. -->
+            <additionalDependencies>
+              <additionalDependency>
+                <groupId>${project.groupId}</groupId>
+                <artifactId>${project.artifactId}</artifactId>
+                <version>${project.version}</version>
+              </additionalDependency>
+            </additionalDependencies>
+            <bottom>These pages show the API. Nothing in a package under &lt;code&gt;internal&lt;/code&gt; is promised: any release may change or remove it.</bottom>
           </configuration>
           <executions>
             <execution>
@@ -235,6 +245,28 @@
               <goals>
                 <goal>jar</goal>
               </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- Runs just before Javadoc. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <executions>
+            <execution>
+              <id>api-sources</id>
+              <phase>post-integration-test</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>${project.basedir}/../bin/lib/api-sources</executable>
+                <arguments>
+                  <argument>${project.build.sourceDirectory}</argument>
+                  <argument>${project.build.directory}/api-sources</argument>
+                </arguments>
+              </configuration>
             </execution>
           </executions>
         </plugin>

@@ -86,11 +86,11 @@
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <!-- The packages below the API are shared with the node, and may change in any release. -->
-          <excludePackageNames>io.sealgrid.client.*</excludePackageNames>
-        </configuration>
       </plugin>
     </plugins>
   </build>
