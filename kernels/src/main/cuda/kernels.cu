@@ -1,11 +1,11 @@
 // The one module that a node loads. Every parameter of a kernel is a pointer or an integer.
-#include "buckets.cuh"
-#include "fixed_base.cuh"
-#include "formulas.cuh"
-#include "ntt.cuh"
-#include "probes.cuh"
-#include "rows.cuh"
-#include "sums.cuh"
+#include "circuit/formulas.cuh"
+#include "circuit/rows.cuh"
+#include "curve/fixed_base.cuh"
+#include "field/probes.cuh"
+#include "msm/buckets.cuh"
+#include "msm/sums.cuh"
+#include "ntt/ntt.cuh"
 
 // The kernels of one group.
 #define GROUP_KERNELS(group, F, blocks_per_sm, fill_blocks_per_sm)                                                   \

@@ -1,6 +1,6 @@
 // Small helpers that every kernel uses.
 #pragma once
-#include "carry.cuh"
+#include "field/carry.cuh"
 
 constexpr uint32_t WARP = 32, WHOLE_WARP = 0xffffffff;
 

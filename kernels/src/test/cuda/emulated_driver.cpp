@@ -12,9 +12,7 @@
 #include <mutex>
 #include <vector>
 
-#include "emulated_threads.h"
-// After the emulation, which it needs.
-#include "kernels.cu"
+#include "emulated_kernels.h"
 
 namespace {
 
@@ -27,7 +25,7 @@ enum Result {
     LAUNCH_OUT_OF_RESOURCES = 701
 };
 
-constexpr int DEVICES = 2, MAX_PARAMETERS = 13, CAPABILITY_MAJOR = 75;
+constexpr int DEVICES = 2, CAPABILITY_MAJOR = 75;
 constexpr size_t DEVICE_BYTES = size_t{4} << 30, PAGE = 4096;
 
 struct Moment {
@@ -52,7 +50,6 @@ std::mutex lock;
 thread_local intptr_t current_context;
 std::vector<Stream*> streams;
 std::map<char*, size_t> allocations, pins;
-std::map<void*, size_t> parameter_counts;
 long calls_until_fault = -1;
 
 bool fault_is_due() { return calls_until_fault >= 0 && calls_until_fault-- == 0; }
@@ -94,26 +91,6 @@ Result copy(Stream* stream, void* to, const void* from, size_t bytes, const void
 
 size_t whole_pages(size_t bytes) { return (bytes + PAGE - 1) / PAGE * PAGE; }
 size_t aligned(size_t bytes) { return (bytes + 15) / 16 * 16; }
-
-template <class... Parameters>
-bool remember(void (*kernel)(Parameters...)) {
-    static_assert(sizeof...(Parameters) <= MAX_PARAMETERS);
-    parameter_counts[reinterpret_cast<void*>(kernel)] = sizeof...(Parameters);
-    return true;
-}
-
-template <class... Kernels>
-bool remember_all(Kernels... kernels) {
-    return (remember(kernels) && ...);
-}
-
-#define IN_BOTH_GROUPS(kernel) kernel##_g1, kernel##_g2
-const bool registered = remember_all(
-    run_formulas, evaluate_rows, fill_twiddles, cyclic_inverse, negacyclic_forward, negacyclic_inverse, combine,
-    recode_reversed, recode_gathered, recode_selected, count_bins, fill_bins, count_leaves, fill_leaves, place_parts,
-    sort_leaves, order_buckets, probe_fr, probe_fp, probe_fp2, IN_BOTH_GROUPS(fill_buckets), IN_BOTH_GROUPS(sum_pieces),
-    IN_BOTH_GROUPS(fill_heavy_buckets), IN_BOTH_GROUPS(weigh_buckets), IN_BOTH_GROUPS(sum_by_pattern),
-    IN_BOTH_GROUPS(sum_patterns), IN_BOTH_GROUPS(sum_runs), IN_BOTH_GROUPS(multiply_base), IN_BOTH_GROUPS(normalize));
 
 }  // namespace
 

@@ -5,6 +5,14 @@ import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.internal.circuit.WitnessFeed;
+import io.sealgrid.kernels.internal.driver.Card;
+import io.sealgrid.kernels.internal.driver.Fatbin;
+import io.sealgrid.kernels.internal.driver.Gpu;
+import io.sealgrid.kernels.internal.driver.Pins;
+import io.sealgrid.kernels.internal.msm.FixedBase;
+import io.sealgrid.kernels.internal.prover.CudaEngine;
+import io.sealgrid.kernels.internal.prover.MemoryPlan;
 import io.sealgrid.kernels.pipeline.Pipeline;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
@@ -18,10 +26,14 @@ import java.util.function.LongConsumer;
 public final class CudaDevice implements Device {
     private static final int OLDEST_ARCHITECTURE = 75;
 
+    private final DeviceInfo info;
     private final Gpu gpu;
 
     CudaDevice(GpuCard card, byte[] fatbin) {
-        gpu = new Gpu(card, fatbin);
+        info = card.info();
+        gpu = new Gpu(
+                new Card(card.ordinal(), info.name(), card.architecture(), card.multiprocessors(), card.pciBusId()),
+                fatbin);
     }
 
     /**
@@ -48,7 +60,7 @@ public final class CudaDevice implements Device {
 
     @Override
     public DeviceInfo info() {
-        return gpu.card().info();
+        return info;
     }
 
     @Override

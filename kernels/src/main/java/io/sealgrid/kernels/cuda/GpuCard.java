@@ -2,7 +2,10 @@ package io.sealgrid.kernels.cuda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
+import io.sealgrid.kernels.internal.driver.Context;
+import io.sealgrid.kernels.internal.driver.Driver;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;

@@ -3,6 +3,14 @@ package io.sealgrid.kernels.cuda;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.internal.checks.CheckBench;
+import io.sealgrid.kernels.internal.checks.FieldChecks;
+import io.sealgrid.kernels.internal.checks.PointChecks;
+import io.sealgrid.kernels.internal.checks.PolynomialChecks;
+import io.sealgrid.kernels.internal.checks.WitnessChecks;
+import io.sealgrid.kernels.internal.driver.Session;
+import io.sealgrid.kernels.internal.msm.FixedBase;
+import io.sealgrid.kernels.internal.prover.MemorySaving;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.r1cs.Assignment;
@@ -45,7 +53,7 @@ public final class KernelChecks {
     public static Prover startStreaming(CudaDevice device, List<ProvingKey> keys, boolean smallest) {
         return device.start(
                 keys,
-                plan -> plan.streaming(smallest ? Thrift.MOST : Thrift.SOME, Session.GRANULE),
+                plan -> plan.streaming(smallest ? MemorySaving.MOST : MemorySaving.SOME, Session.GRANULE),
                 ProverOptions.defaults());
     }
 

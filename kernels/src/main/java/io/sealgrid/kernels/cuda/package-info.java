@@ -1,4 +1,4 @@
-/** The CUDA back end: the host side of the kernels in src/main/cuda. */
+/** NVIDIA GPUs as devices. The host side of the kernels in src/main/cuda lies under {@code kernels.internal}. */
 @NullMarked
 package io.sealgrid.kernels.cuda;
 

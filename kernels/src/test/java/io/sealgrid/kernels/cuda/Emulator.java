@@ -71,7 +71,7 @@ final class Emulator {
 
     private static boolean isStale() throws IOException {
         for (Path folder : SOURCES) {
-            try (Stream<Path> files = Files.list(folder)) {
+            try (Stream<Path> files = Files.walk(folder)) {
                 if (files.anyMatch(
                         file -> file.toFile().lastModified() >= LIBRARY.toFile().lastModified())) {
                     return true;

@@ -1,0 +1,163 @@
+// The base field of BLS12-381 and its quadratic extension, in Montgomery form, laid out as in blst.
+//
+// A value may be anywhere below 2p, which spares products their last subtraction: with 2^384 > 9p, even a sum of two
+// products reduces to less than 8p^2 / 2^384 + p < 2p. What leaves the device must be made `canonical`.
+#pragma once
+#include "field/limbs.cuh"
+
+using FpLimbs = Limbs<12>;
+
+INLINE FpLimbs fp_modulus() {
+    return {{0xffffaaab, 0xb9feffff, 0xb153ffff, 0x1eabfffe, 0xf6b0f624, 0x6730d2a0, 0xf38512bf, 0x64774b84, 0x434bacd7,
+             0x4b1ba7b6, 0x397fe69a, 0x1a0111ea}};
+}
+
+// Interleaves a Montgomery reduction with the rows of products that `add_rows` gives.
+template <class Rows>
+INLINE FpLimbs fp_reduced(Rows add_rows, RunningSum<12> sum = {}) {
+    constexpr uint32_t FACTOR = 0xfffcfffd;  // -1/p mod 2^32
+#pragma unroll
+    for (int i = 0; i < 12; i++) {
+        add_rows(sum, i);
+        uint32_t q = sum.merged_limb(i) * FACTOR;
+        sum.add_row(i, fp_modulus(), q, 0, true);
+    }
+    return sum.upper_half();
+}
+
+INLINE FpLimbs fp_reduced(const FpLimbs& a, const FpLimbs& b) {
+    return fp_reduced([&](RunningSum<12>& sum, int i) { sum.add_row(i, a, b[i]); });
+}
+
+// a b + c d
+INLINE FpLimbs fp_reduced(const FpLimbs& a, const FpLimbs& b, const FpLimbs& c, const FpLimbs& d) {
+    return fp_reduced([&](RunningSum<12>& sum, int i) {
+        sum.add_row(i, a, b[i]);
+        sum.add_row(i, c, d[i]);
+    });
+}
+
+// wide + a b. The upper half joins last, since the running sum must stay short.
+INLINE FpLimbs fp_reduced(const Limbs<24>& wide, const FpLimbs& a, const FpLimbs& b) {
+    FpLimbs result =
+        fp_reduced([&](RunningSum<12>& sum, int i) { sum.add_row(i, a, b[i]); }, RunningSum<12>::of(wide.slice<12>(0)));
+    add_to(result, wide.slice<12>(12));
+    return result;
+}
+
+// Products are calls, which measured faster than the fivefold code of inlining them.
+static __device__ __noinline__ FpLimbs fp_product(FpLimbs a, FpLimbs b) { return fp_reduced(a, b); }
+
+static __device__ __noinline__ FpLimbs fp_sum_of_products(FpLimbs a, FpLimbs b, FpLimbs c, FpLimbs d) {
+    return fp_reduced(a, b, c, d);
+}
+
+// Row i is a[i] times itself and twice the limbs above it: 78 products instead of 144.
+static __device__ __noinline__ FpLimbs fp_square(FpLimbs a) {
+    const FpLimbs twice = a.doubled();
+    return fp_reduced([&](RunningSum<12>& sum, int i) {
+        FpLimbs row = twice;
+        row[i] = a[i];
+        if (i < 11) row[i + 1] = a[i + 1] << 1;
+        sum.add_row(i, row, a[i], i);
+    });
+}
+
+struct alignas(16) Fp {
+    FpLimbs limbs;
+
+    static INLINE Fp one() {
+        return {{{0x0002fffd, 0x76090000, 0xc40c0002, 0xebf4000b, 0x53c758ba, 0x5f489857, 0x70525745, 0x77ce5853,
+                  0xa256ec6d, 0x5c071a97, 0xfa80e493, 0x15f65ec3}}};
+    }
+
+    INLINE Fp canonical() const { return {modular_difference(limbs, fp_modulus(), fp_modulus())}; }
+
+    // The zero that was stored, as opposed to one that was computed.
+    INLINE bool is_blank() const { return limbs == FpLimbs{}; }
+
+    INLINE bool is_zero() const {
+        if (limbs[0] != 0 && limbs[0] != fp_modulus()[0]) return false;
+        return is_blank() || limbs == fp_modulus();
+    }
+
+    friend INLINE Fp operator+(Fp a, const Fp& b) {
+        add_to(a.limbs, b.limbs);
+        return a - Fp{fp_modulus().doubled()};
+    }
+
+    friend INLINE Fp operator-(const Fp& a, const Fp& b) {
+        return {modular_difference(a.limbs, b.limbs, fp_modulus().doubled())};
+    }
+
+    INLINE Fp operator-() const { return Fp{} - *this; }
+
+    friend INLINE Fp operator*(const Fp& a, const Fp& b) { return {fp_product(a.limbs, b.limbs)}; }
+
+    INLINE Fp squared() const { return {fp_square(limbs)}; }
+
+    // a b + c d, with one reduction.
+    static INLINE Fp sum_of_products(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
+        return {fp_sum_of_products(a.limbs, b.limbs, c.limbs, d.limbs)};
+    }
+
+    // By Fermat: this^(p - 2).
+    __device__ Fp inverse() const {
+        FpLimbs exponent = fp_modulus();
+        exponent[0] -= 2;
+        Fp power = one();
+        for (int bit = 380; bit >= 0; bit--) {
+            power = power.squared();
+            if (exponent[bit / 32] >> bit % 32 & 1) power = power * *this;
+        }
+        return power;
+    }
+};
+
+// Both halves of a product in Fp2 come from one call. Two would move twice the registers, and the compiler moves them
+// through the multiplier.
+struct Fp2Limbs {
+    FpLimbs real, imaginary;
+};
+
+// Gauss's three products, with two reductions: the halves share (a - ai) bi.
+static __device__ __noinline__ Fp2Limbs fp2_product(FpLimbs a, FpLimbs ai, FpLimbs b, FpLimbs bi) {
+    const Limbs<24> shared = wide_product((Fp{a} - Fp{ai}).limbs, bi);
+    const FpLimbs sum = (Fp{b} + Fp{bi}).limbs, difference = (Fp{b} - Fp{bi}).limbs;
+    return {fp_reduced(shared, a, difference), fp_reduced(shared, ai, sum)};
+}
+
+// (a + ai) (a - ai) and 2 a ai. One factor may be up to 4p.
+static __device__ __noinline__ Fp2Limbs fp2_square(FpLimbs a, FpLimbs ai) {
+    const FpLimbs twice = a.doubled();
+    FpLimbs sum = a;
+    add_to(sum, ai);
+    return {fp_reduced(sum, (Fp{a} - Fp{ai}).limbs), fp_reduced(twice, ai)};
+}
+
+// real + imaginary * i, where i^2 = -1.
+struct Fp2 {
+    Fp real, imaginary;
+
+    static INLINE Fp2 of(const Fp2Limbs& limbs) { return {{limbs.real}, {limbs.imaginary}}; }
+    static INLINE Fp2 one() { return {Fp::one(), {}}; }
+    INLINE Fp2 canonical() const { return {real.canonical(), imaginary.canonical()}; }
+    INLINE bool is_blank() const { return real.is_blank() && imaginary.is_blank(); }
+    INLINE bool is_zero() const { return real.is_zero() && imaginary.is_zero(); }
+    friend INLINE Fp2 operator+(const Fp2& a, const Fp2& b) { return {a.real + b.real, a.imaginary + b.imaginary}; }
+    friend INLINE Fp2 operator-(const Fp2& a, const Fp2& b) { return {a.real - b.real, a.imaginary - b.imaginary}; }
+    INLINE Fp2 operator-() const { return {-real, -imaginary}; }
+
+    friend INLINE Fp2 operator*(const Fp2& a, const Fp2& b) {
+        return of(fp2_product(a.real.limbs, a.imaginary.limbs, b.real.limbs, b.imaginary.limbs));
+    }
+
+    INLINE Fp2 squared() const { return of(fp2_square(real.limbs, imaginary.limbs)); }
+
+    static INLINE Fp2 sum_of_products(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) { return a * b + c * d; }
+
+    INLINE Fp2 inverse() const {
+        Fp scale = (real.squared() + imaginary.squared()).inverse();
+        return {real * scale, -(imaginary * scale)};
+    }
+};

@@ -1,0 +1,46 @@
+// The scalar field of BLS12-381 in Montgomery form, laid out as in blst. Every value is below r.
+#pragma once
+#include "field/limbs.cuh"
+
+struct alignas(16) Fr {
+    static constexpr int N = 8;
+
+    Limbs<N> limbs;
+
+    static INLINE Limbs<N> modulus() {
+        return {{0x00000001, 0xffffffff, 0xfffe5bfe, 0x53bda402, 0x09a1d805, 0x3339d808, 0x299d7d48, 0x73eda753}};
+    }
+
+    static INLINE Fr one() {
+        return {{{0xfffffffe, 0x00000001, 0x00034802, 0x5884b7fa, 0xecbc4ff5, 0x998c4fef, 0xacc5056f, 0x1824b159}}};
+    }
+
+    friend INLINE Fr operator+(Fr a, const Fr& b) {
+        add_to(a.limbs, b.limbs);
+        return {modular_difference(a.limbs, modulus(), modulus())};
+    }
+
+    friend INLINE Fr operator-(const Fr& a, const Fr& b) { return {modular_difference(a.limbs, b.limbs, modulus())}; }
+
+    // As r = 1 mod 2^32, subtracting q r clears a limb that holds q. That is done as + q (2^256 - r) - q 2^256, where
+    // the two low limbs of 2^256 - r are 2^32 - 1 and 0 and need no products: 112 products instead of 136.
+    friend INLINE Fr operator*(const Fr& a, const Fr& b) {
+        const Limbs<N> complement = {
+            {0xffffffff, 0, 0x0001a401, 0xac425bfd, 0xf65e27fa, 0xccc627f7, 0xd66282b7, 0x8c1258ac}};
+        RunningSum<N> sum;
+        Limbs<N> q;
+#pragma unroll
+        for (int i = 0; i < N; i++) {
+            sum.add_row(i, a.limbs, b.limbs[i]);
+            q[i] = sum.merged_limb(i);
+            Limbs<2 * N>& next = sum.starting_at(i + 1);
+            next[i + 1] = add_step(next[i + 1], q[i], false);
+            next[i + 2] = add_step(next[i + 2], 0, false);
+            sum.add_row(i, complement, q[i], 2, true);
+        }
+        return {modular_difference(sum.upper_half(), q, modulus())};
+    }
+
+    // The number that this stands for.
+    INLINE Limbs<N> plain() const { return (*this * Fr{{{1}}}).limbs; }
+};

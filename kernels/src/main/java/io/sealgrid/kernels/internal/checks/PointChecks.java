@@ -1,0 +1,157 @@
+package io.sealgrid.kernels.internal.checks;
+
+import com.google.common.collect.Streams;
+import io.sealgrid.kernels.cpu.Exponentiation;
+import io.sealgrid.kernels.cpu.MaskedSum;
+import io.sealgrid.kernels.cpu.Msm;
+import io.sealgrid.kernels.internal.driver.DeviceBuffer;
+import io.sealgrid.kernels.internal.msm.BitSums;
+import io.sealgrid.kernels.internal.msm.BucketMsm;
+import io.sealgrid.kernels.internal.msm.Digits;
+import io.sealgrid.kernels.internal.msm.FixedBase;
+import io.sealgrid.kernels.internal.msm.PointFeed;
+import io.sealgrid.kernels.internal.msm.Windows;
+import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.field.Fr;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Compares the GPU's sums of points with the CPU's, where additions meet their special cases. */
+public final class PointChecks {
+    private static final Fr HALF = Fr.of(2).inverse();
+
+    /** A bucket so large has points before, in and after whole pieces of the sorted list. */
+    private static final int OVER_TWO_PIECES = 2_101;
+
+    /** The two around r / 2 have the largest recoded magnitude. */
+    private static final List<Fr> EXTREME_SCALARS = List.of(
+            Fr.ZERO,
+            Fr.ONE,
+            Fr.of(-1),
+            HALF,
+            HALF.negate(),
+            Fr.of(2).pow(253),
+            Fr.of(2).pow(254).minus(Fr.ONE));
+
+    /** Points and scalars, both by their index. A point is given by its discrete logarithm, and mask k by bit k of the scalars. */
+    private record Case(String name, int count, int masks, IntFunction<Fr> logarithms, IntFunction<Fr> scalars) {}
+
+    private PointChecks() {}
+
+    public static void exponentiation(CheckBench bench, Group group, int count) {
+        for (int size : List.of(1, count)) {
+            MemorySegment expected = slots(
+                    bench,
+                    group,
+                    size,
+                    i -> i < EXTREME_SCALARS.size() ? EXTREME_SCALARS.get(i) : Fr.random(bench.random));
+            MemorySegment actual = bench.allocate(expected.byteSize()).copyFrom(expected);
+            FixedBase.exponentiate(bench.gpu, group, actual, _ -> {});
+            Exponentiation.inPlace(group, expected, bench.workers, _ -> {});
+            CheckBench.requireSameBytes(actual, expected, group.affineBytes(), size + " multiples");
+        }
+    }
+
+    public static void bitSums(CheckBench bench, Group group, int count) {
+        BitSums sums = new BitSums(group, bench.gpu.card(), bench.session);
+        for (Case example : cases(bench, count)) {
+            MemorySegment points = points(bench, group, example);
+            List<BitSet> masks = IntStream.range(0, example.masks())
+                    .mapToObj(bit -> mask(example, bit))
+                    .toList();
+            int maskBytes = Math.ceilDiv(example.count(), Integer.SIZE) * Integer.BYTES;
+            List<DeviceBuffer> uploaded = masks.stream()
+                    .map(mask -> bench.upload(MemorySegment.ofArray(Arrays.copyOf(mask.toByteArray(), maskBytes))))
+                    .toList();
+            List<DeviceBuffer> results = masks.stream()
+                    .map(_ -> bench.session.take(group.jacobianBytes()))
+                    .toList();
+            inTwoChunks(
+                    bench, group, points, (stream, firstPoint, chunk) -> sums.add(stream, firstPoint, chunk, uploaded));
+            sums.finish(bench.stream, results);
+            Streams.forEachPair(
+                    masks.stream(),
+                    results.stream(),
+                    (mask, result) -> CheckBench.requireEqual(
+                            group.readJacobian(bench.download(result), 0),
+                            MaskedSum.sum(group, points, i -> mask.get((int) i), bench.workers),
+                            example.name()));
+        }
+    }
+
+    private static BitSet mask(Case example, int bit) {
+        BitSet mask = new BitSet();
+        IntStream.range(0, example.count())
+                .filter(i -> (example.scalars().apply(i).plain().m0() >> bit & 1) != 0)
+                .forEach(mask::set);
+        return mask;
+    }
+
+    public static void msms(CheckBench bench, Group group, int count) {
+        for (Case example : cases(bench, count)) {
+            MemorySegment points = points(bench, group, example);
+            MemorySegment scalars = bench.vector(example.count(), example.scalars());
+            Digits digits = new Digits(
+                    Windows.cheapest(example.count(), Long.MAX_VALUE), bench.session.take(scalars.byteSize()));
+            BucketMsm msm = new BucketMsm(group, digits, 7L * example.count(), bench.gpu.card(), bench.session);
+            DeviceBuffer slots = bench.upload(
+                    MemorySegment.ofArray(IntStream.range(0, example.count()).toArray()));
+            DeviceBuffer sums = bench.session.take((long) digits.windows().count() * group.jacobianBytes());
+            digits.recodeGathered(bench.stream, bench.upload(scalars), slots);
+            inTwoChunks(bench, group, points, msm::add);
+            msm.finish(bench.stream, sums);
+            CheckBench.requireEqual(
+                    digits.windows().combine(group, bench.download(sums)),
+                    Msm.sum(group, points, scalars, bench.workers),
+                    example.name());
+        }
+    }
+
+    private static List<Case> cases(CheckBench bench, int count) {
+        IntFunction<Fr> random = _ -> Fr.random(bench.random);
+        Fr some = Fr.of(2).pow(200).plus(Fr.of(0x12345));
+        return List.of(
+                new Case("one point", 1, 5, random, _ -> some),
+                new Case("random points and scalars", count, 5, random, random),
+                new Case("zero scalars", 33, 1, random, _ -> Fr.ZERO),
+                new Case("extreme scalars", 77, 4, random, i -> EXTREME_SCALARS.get(i % EXTREME_SCALARS.size())),
+                new Case("all scalars in one bucket", Math.max(count, OVER_TWO_PIECES), 1, random, _ -> some),
+                new Case("equal points", 129, 3, _ -> some, _ -> some),
+                new Case("equal points in small buckets", 7, 1, _ -> some, _ -> some),
+                new Case("equal points in two chunks", 33, 1, i -> i % 32 == 0 ? some : Fr.ZERO, _ -> some),
+                new Case("opposite points", 128, 1, i -> i % 2 == 0 ? some : some.negate(), _ -> some),
+                new Case(
+                        "few points, with the identity",
+                        301,
+                        2,
+                        _ -> Fr.of(bench.random.nextInt(-2, 3)),
+                        _ -> Fr.of(bench.random.nextInt(-9, 10))));
+    }
+
+    /** The second chunk is small, so that the first can overfill a bucket. */
+    private static void inTwoChunks(CheckBench bench, Group group, MemorySegment points, PointFeed.ChunkWork work) {
+        long first = (points.byteSize() / group.affineBytes() - 1) / Integer.SIZE * Integer.SIZE;
+        if (first > 0) {
+            work.launch(bench.stream, 0, bench.upload(points.asSlice(0, first * group.affineBytes())));
+        }
+        work.launch(bench.stream, first, bench.upload(points.asSlice(first * group.affineBytes())));
+    }
+
+    private static MemorySegment points(CheckBench bench, Group group, Case example) {
+        MemorySegment points = slots(bench, group, example.count(), example.logarithms());
+        Exponentiation.inPlace(group, points, bench.workers, _ -> {});
+        return points;
+    }
+
+    private static MemorySegment slots(CheckBench bench, Group group, int count, IntFunction<Fr> scalars) {
+        MemorySegment slots = bench.allocate((long) count * group.affineBytes());
+        for (int i = 0; i < count; i++) {
+            scalars.apply(i).write(slots.asSlice((long) i * group.affineBytes()), 0);
+        }
+        return slots;
+    }
+}

@@ -1,0 +1,122 @@
+package io.sealgrid.kernels.internal.driver;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import jcuda.Pointer;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstream_flags;
+import jcuda.driver.JCudaDriver;
+
+/** A queue of work for a GPU. Calls return before the work is done, unless they say otherwise. */
+public final class GpuStream {
+    /** 5 ms on PCIe 4. */
+    private static final long PIECE_BYTES = 128 << 20;
+
+    private final Gpu gpu;
+    private final CUstream handle = new CUstream();
+
+    /** The blocks of an urgent stream start before those of others; to the driver, a lower number is more urgent. */
+    GpuStream(Gpu gpu, boolean urgent) {
+        this.gpu = gpu;
+        Driver.check(
+                JCudaDriver.cuStreamCreateWithPriority(handle, CUstream_flags.CU_STREAM_NON_BLOCKING, urgent ? -1 : 0),
+                "creating a stream");
+    }
+
+    /** Each argument is an address or an integer; a 32-bit parameter takes the low half. */
+    public void launch(String kernel, long blocks, int threadsPerBlock, long... arguments) {
+        if (blocks == 0) {
+            return;
+        }
+        Pointer[] pointers = Arrays.stream(arguments)
+                .mapToObj(argument -> Pointer.to(new long[] {argument}))
+                .toArray(Pointer[]::new);
+        Driver.check(
+                JCudaDriver.cuLaunchKernel(
+                        gpu.kernel(kernel),
+                        Math.toIntExact(blocks),
+                        1,
+                        1,
+                        threadsPerBlock,
+                        1,
+                        1,
+                        0,
+                        handle,
+                        Pointer.to(pointers),
+                        null),
+                "the kernel " + kernel);
+    }
+
+    /** Launches enough blocks for a thread an item. */
+    public void launchFor(String kernel, long items, int threadsPerBlock, long... arguments) {
+        launch(kernel, Math.ceilDiv(items, threadsPerBlock), threadsPerBlock, arguments);
+    }
+
+    /** Copies all of {@code host}, which must stay as it is until the copy is done. */
+    public void upload(MemorySegment host, DeviceBuffer target) {
+        long bytes = host.byteSize();
+        if (bytes > 0) {
+            Driver.check(
+                    JCudaDriver.cuMemcpyHtoDAsync(
+                            Driver.pointer(target.slice(0, bytes)), Driver.pointer(host), bytes, handle),
+                    "an upload");
+        }
+    }
+
+    /** Copies gigabytes, and waits. A card copies in order, so another prover's uploads pass only between the pieces. */
+    public void uploadInPieces(MemorySegment host, DeviceBuffer target) {
+        for (long at = 0; at < host.byteSize(); at += PIECE_BYTES) {
+            upload(host.asSlice(at, Math.min(PIECE_BYTES, host.byteSize() - at)), target.from(at));
+            finish();
+        }
+    }
+
+    /** Copies any segment, even one on the heap, and waits for it. */
+    public void uploadNow(MemorySegment host, DeviceBuffer target) {
+        try (Arena arena = Arena.ofConfined()) {
+            upload(host.isNative() ? host : arena.allocate(host.byteSize()).copyFrom(host), target);
+            finish();
+        }
+    }
+
+    /** Fills all of {@code host}. */
+    public void download(DeviceBuffer source, MemorySegment host) {
+        long bytes = host.byteSize();
+        if (bytes > 0) {
+            Driver.check(
+                    JCudaDriver.cuMemcpyDtoHAsync(
+                            Driver.pointer(host), Driver.pointer(source.slice(0, bytes)), bytes, handle),
+                    "a download");
+        }
+    }
+
+    public void zero(DeviceBuffer buffer) {
+        Driver.check(
+                JCudaDriver.cuMemsetD8Async(Driver.pointer(buffer), (byte) 0, buffer.bytes(), handle),
+                "clearing memory");
+    }
+
+    public void record(GpuEvent event) {
+        Driver.check(JCudaDriver.cuEventRecord(event.handle, handle), "recording an event");
+    }
+
+    /** Holds later work back until the event's last recording is reached. */
+    public void after(GpuEvent event) {
+        Driver.check(JCudaDriver.cuStreamWaitEvent(handle, event.handle, 0), "ordering two streams");
+    }
+
+    /** Waits for all work so far. */
+    public void finish() {
+        Driver.check(JCudaDriver.cuStreamSynchronize(handle), "the GPU's work");
+    }
+
+    /** Like {@link #finish}, but for cleaning up: a failed GPU has stopped too. */
+    public void drain() {
+        JCudaDriver.cuStreamSynchronize(handle);
+    }
+
+    void destroy() {
+        JCudaDriver.cuStreamDestroy(handle);
+    }
+}

@@ -1,0 +1,35 @@
+// The kernels that the emulated driver can launch, with the number of their parameters.
+#pragma once
+#include <map>
+
+#include "emulated_threads.h"
+// After the emulation, which it needs.
+#include "kernels.cu"
+
+namespace {
+
+constexpr int MAX_PARAMETERS = 13;
+
+std::map<void*, size_t> parameter_counts;
+
+template <class... Parameters>
+bool remember(void (*kernel)(Parameters...)) {
+    static_assert(sizeof...(Parameters) <= MAX_PARAMETERS);
+    parameter_counts[reinterpret_cast<void*>(kernel)] = sizeof...(Parameters);
+    return true;
+}
+
+template <class... Kernels>
+bool remember_all(Kernels... kernels) {
+    return (remember(kernels) && ...);
+}
+
+#define IN_BOTH_GROUPS(kernel) kernel##_g1, kernel##_g2
+const bool registered = remember_all(
+    run_formulas, evaluate_rows, fill_twiddles, cyclic_inverse, negacyclic_forward, negacyclic_inverse, combine,
+    recode_reversed, recode_gathered, recode_selected, count_bins, fill_bins, count_leaves, fill_leaves, place_parts,
+    sort_leaves, order_buckets, probe_fr, probe_fp, probe_fp2, IN_BOTH_GROUPS(fill_buckets), IN_BOTH_GROUPS(sum_pieces),
+    IN_BOTH_GROUPS(fill_heavy_buckets), IN_BOTH_GROUPS(weigh_buckets), IN_BOTH_GROUPS(sum_by_pattern),
+    IN_BOTH_GROUPS(sum_patterns), IN_BOTH_GROUPS(sum_runs), IN_BOTH_GROUPS(multiply_base), IN_BOTH_GROUPS(normalize));
+
+}  // namespace
