@@ -1,5 +1,6 @@
 package io.sealgrid.kernels;
 
+import io.sealgrid.kernels.internal.points.PointMath;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.r1cs.Circuit;
@@ -48,6 +49,11 @@ public interface Device extends AutoCloseable {
      * @param pointsDone told the size of each finished batch, from any thread
      */
     void exponentiate(Group group, MemorySegment points, LongConsumer pointsDone);
+
+    /** Takes what deriving a key needs of the device, within the options' limit. The caller closes it. */
+    default PointMath openPointMath(ProverOptions options) {
+        throw new DeviceException(info().name() + " cannot derive keys");
+    }
 
     /** Close the device's provers first. */
     @Override

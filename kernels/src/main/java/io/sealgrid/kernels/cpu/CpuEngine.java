@@ -14,6 +14,7 @@ import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.NotEnoughMemoryException;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
@@ -42,7 +43,7 @@ final class CpuEngine implements Engine {
         long witnessBytes = largest(Witness::bytes);
         long workBytes = SLOTS * witnessBytes + largest(CpuSums::peakBytes);
         long srsBytes =
-                keys.stream().mapToLong(key -> key.srs().layout().bytes()).sum();
+                keys.stream().mapToLong(key -> KeyLayout.of(key).bytes()).sum();
         memory = new MemoryUse(srsBytes + workBytes, srsBytes, 0);
         try {
             host.require(workBytes, "besides the SRS, proving on the CPU");

@@ -62,6 +62,19 @@ public final class Ntt implements AutoCloseable {
         scale(vector, Fr.of(size).inverse());
     }
 
+    /** Turns the values of a polynomial P into {@code w^i P'(w^i) / n}: its coefficient k is multiplied by k / n. */
+    public void slope(MemorySegment vector) {
+        inverse(vector);
+        Fr step = Fr.of(size).inverse();
+        workers.forRanges(size, TASK, (from, to) -> {
+            Fr factor = step.times(Fr.of(from));
+            for (long k = from; k < to; k++, factor = factor.plus(step)) {
+                Fr.read(vector, k).times(factor).write(vector, k);
+            }
+        });
+        forward(vector);
+    }
+
     /**
      * Turns the values of A into the coefficients of {@code H = (AB - C) / (X^n - 1)}, given that AB = C on the domain.
      * The last of them is zero. Overwrites the other two vectors.

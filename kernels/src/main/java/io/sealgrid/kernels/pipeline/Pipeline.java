@@ -1,5 +1,7 @@
 package io.sealgrid.kernels.pipeline;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
@@ -13,13 +15,13 @@ import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.ProofAssembly;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -74,6 +76,9 @@ public final class Pipeline implements Prover {
         if (closing) {
             return CompletableFuture.failedFuture(stopped());
         }
+        checkArgument(
+                blinding.witnessSections().stream().allMatch(key.srs()::has),
+                "a blinding whose r is not 0 needs a key with b_g1");
         Partition partition = new Partition(key, blinding);
         approaching.incrementAndGet();
         witnessStage.execute(() -> makeWitness(partition, assignment));
@@ -153,8 +158,7 @@ public final class Pipeline implements Prover {
     }
 
     private void fail(Partition partition, Throwable thrown) {
-        Throwable cause =
-                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        Throwable cause = Completions.unwrap(thrown);
         boolean explained = cause instanceof InvalidInputException || cause instanceof DeviceException;
         partition.result.completeExceptionally(
                 explained ? cause : new DeviceException(device + " failed: " + cause, cause));

@@ -4,9 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Columns;
@@ -15,6 +15,7 @@ import io.sealgrid.proofs.r1cs.Selection;
 import io.sealgrid.proofs.r1cs.Side;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
@@ -31,10 +32,12 @@ final class Exponents {
     private static final int V = 1;
     private static final int W = 2;
     private static final int SCALARS_PER_G1_SLOT = 3;
+    private static final long SLOT_BYTES = SCALARS_PER_G1_SLOT * Fr.BYTES;
     private static final int STEP = 1 << 16;
     private static final int INSTANCES_PER_STEP = 16;
     private static final int LOG2_VARIABLES_PER_LOCK = 8;
 
+    private final KeyLayout layout;
     private final Circuit circuit;
     private final TestKey secrets;
     private final Workers workers;
@@ -50,12 +53,14 @@ final class Exponents {
     /** An instance adds to the columns of the variables that it imports, while their owner may be at work. */
     private final Object[] locks = Stream.generate(Object::new).limit(1021).toArray();
 
-    Exponents(Circuit circuit, TestKey secrets, MemorySegment block, Workers workers) {
+    Exponents(KeyLayout layout, TestKey secrets, MemorySegment block, Workers workers) {
+        this.layout = layout;
+        circuit = layout.circuit();
         checkArgument(circuit.constraints() > 0, "%s has no constraints", circuit);
-        this.circuit = circuit;
+
         this.secrets = secrets;
         this.workers = workers;
-        SrsLayout layout = SrsLayout.of(circuit);
+
         h = layout.slice(block, Section.H);
         l = layout.slice(block, Section.L);
         a = layout.slice(block, Section.A);
@@ -66,21 +71,28 @@ final class Exponents {
 
     /** Returns the exponents of the verifying key's ic. */
     List<Fr> write(Progress progress) {
-        long hPoints = SrsLayout.of(circuit).h();
+        long hPoints = layout.points(Section.H);
         LongConsumer done = progress.begin(
                 "computing the exponents of " + circuit, 2L * circuit.rows() + circuit.variables() + hPoints);
 
         LagrangeBasis basis = new LagrangeBasis(circuit.log2Domain(), secrets.tau());
-        inSteps(circuit.rows(), done, (from, to) -> basis.write(h, from, to));
+        inSteps(circuit.rows(), done, (from, to) -> basis.write(h.asSlice(from * Fr.BYTES), from, to));
+        Optional<DerivedWeights> derived =
+                layout.derived() ? Optional.of(new DerivedWeights(circuit, secrets.tau(), h)) : Optional.empty();
         workers.forRanges(circuit.instances().size(), INSTANCES_PER_STEP, (from, to) -> {
             List<Instance> some = circuit.instances().subList((int) from, (int) to);
             some.forEach(this::addColumns);
+            derived.ifPresent(weights -> some.forEach(instance -> addToL(instance, weights.addedToL(instance))));
             done.accept(some.stream()
                     .mapToLong(instance -> instance.template().rows())
                     .sum());
         });
         inSteps(circuit.variables(), done, this::spreadColumns);
-        inSteps(hPoints, done, this::writePowers);
+        inSteps(
+                hPoints,
+                done,
+                derived.<Workers.Range>map(weights -> (from, to) -> writeBasis(basis, weights, from, to))
+                        .orElse(this::writePowers));
         return IntStream.range(0, circuit.inputs())
                 .mapToObj(input -> Fr.read(slot(input), 0))
                 .toList();
@@ -94,10 +106,20 @@ final class Exponents {
         for (int i = 0; i < u.length; i++) {
             int variable = instance.variable(i);
             MemorySegment slot = slot(variable);
-            synchronized (locks[(variable >>> LOG2_VARIABLES_PER_LOCK) % locks.length]) {
+            synchronized (lock(variable)) {
                 Fr.read(slot, U).plus(u[i]).write(slot, U);
                 Fr.read(slot, V).plus(v[i]).write(slot, V);
                 Fr.read(slot, W).plus(w[i]).write(slot, W);
+            }
+        }
+    }
+
+    private void addToL(Instance instance, Fr[] added) {
+        for (int i = 0; i < added.length; i++) {
+            int variable = instance.variable(i);
+            MemorySegment slot = slotInL(variable);
+            synchronized (lock(variable)) {
+                Fr.read(slot, W).plus(added[i]).write(slot, W);
             }
         }
     }
@@ -118,11 +140,16 @@ final class Exponents {
             if (inB.contains(variable)) {
                 Fr v = Fr.read(slot, V);
                 long index = (long) inB.rank(variable) * SCALARS_PER_G1_SLOT;
-                v.write(b1, index);
+                if (layout.withB1()) {
+                    v.write(b1, index);
+                }
                 v.write(b2, 2 * index);
                 sum = sum.plus(v.times(secrets.alpha()));
             }
             sum.times(variable < circuit.inputs() ? inverseGamma : inverseDelta).write(slot, 0);
+            if (layout.derived() && variable < circuit.inputs()) {
+                Fr.read(slotInL(variable), W).times(inverseDelta).write(slotInL(variable), 0);
+            }
         }
     }
 
@@ -137,10 +164,27 @@ final class Exponents {
         }
     }
 
+    private void writeBasis(LagrangeBasis basis, DerivedWeights weights, long from, long to) {
+        MemorySegment lagrange = MemorySegment.ofArray(new long[(int) (to - from) * Fr.BYTES / Long.BYTES]);
+        basis.write(lagrange, from, to);
+        Fr inverseDelta = secrets.delta().inverse();
+        for (int row = (int) from; row < to; row++) {
+            weights.basis(row, Fr.read(lagrange, row - from))
+                    .times(inverseDelta)
+                    .write(h, (long) row * SCALARS_PER_G1_SLOT);
+        }
+    }
+
     private MemorySegment slot(int variable) {
-        long bytes = SCALARS_PER_G1_SLOT * Fr.BYTES;
-        boolean input = variable < circuit.inputs();
-        return (input ? ic : l).asSlice((input ? variable : variable - circuit.inputs()) * bytes, bytes);
+        return variable < circuit.inputs() ? ic.asSlice(variable * SLOT_BYTES, SLOT_BYTES) : slotInL(variable);
+    }
+
+    private MemorySegment slotInL(int variable) {
+        return l.asSlice((layout.derived() ? variable : variable - circuit.inputs()) * SLOT_BYTES, SLOT_BYTES);
+    }
+
+    private Object lock(int variable) {
+        return locks[(variable >>> LOG2_VARIABLES_PER_LOCK) % locks.length];
     }
 
     private void inSteps(long count, LongConsumer done, Workers.Range body) {

@@ -16,7 +16,7 @@ final class LagrangeBasis {
         scale = tau.pow(size).minus(Fr.ONE).times(Fr.of(size).inverse());
     }
 
-    /** Writes a range of them with one inversion (Montgomery's trick). */
+    /** Writes a range of them, from the start of {@code values}, with one inversion (Montgomery's trick). */
     void write(MemorySegment values, long from, long to) {
         long[] denominators = new long[Math.toIntExact(4 * (to - from))];
         Fr ratio = tau.times(inverseRoot.pow(from));
@@ -24,13 +24,13 @@ final class LagrangeBasis {
         for (long i = from; i < to; i++) {
             Fr denominator = ratio.minus(Fr.ONE);
             denominator.write(denominators, (int) (i - from));
-            product.write(values, i);
+            product.write(values, i - from);
             product = product.times(denominator);
             ratio = ratio.times(inverseRoot);
         }
         Fr scaledInverse = scale.times(product.inverse());
         for (long i = to - 1; i >= from; i--) {
-            Fr.read(values, i).times(scaledInverse).write(values, i);
+            Fr.read(values, i - from).times(scaledInverse).write(values, i - from);
             scaledInverse = scaledInverse.times(Fr.read(denominators, (int) (i - from)));
         }
     }

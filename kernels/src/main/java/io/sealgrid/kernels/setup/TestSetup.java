@@ -9,18 +9,16 @@ import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.groth16.Srs;
-import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Circuit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -34,18 +32,23 @@ public final class TestSetup {
     /** Makes a key in memory, using little more than the key itself takes. The caller closes it. */
     public static ProvingKey generate(
             Circuit circuit, TestKey secrets, Device device, Placement placement, Progress progress) {
-        SrsLayout layout = SrsLayout.of(circuit);
+        return generate(KeyLayout.whole(circuit), secrets, device, placement, progress);
+    }
+
+    /** The same in any layout. A derived key gets from the secrets the very points that deriving it would give. */
+    public static ProvingKey generate(
+            KeyLayout layout, TestKey secrets, Device device, Placement placement, Progress progress) {
+        Circuit circuit = layout.circuit();
         HostMemory.ofProcess().require(layout.bytes(), "the SRS of " + circuit);
         MemoryBlock block = MemoryBlock.allocate(layout.bytes(), placement);
         try {
-            List<Fr> ic = new Exponents(circuit, secrets, block.segment(), Workers.all()).write(progress);
-            long points =
-                    Arrays.stream(Section.values()).mapToLong(layout::points).sum();
+            List<Fr> ic = new Exponents(layout, secrets, block.segment(), Workers.all()).write(progress);
+            long points = layout.sections().stream().mapToLong(layout::points).sum();
             LongConsumer pointsDone = progress.begin("computing the points of " + circuit, points);
-            for (Section section : Section.values()) {
+            for (Section section : layout.sections()) {
                 device.exponentiate(section.group(), layout.slice(block.segment(), section), pointsDone);
             }
-            return new ProvingKey(circuit, new Srs(verifyingKey(secrets, ic), layout, block));
+            return layout.keyIn(block, verifyingKey(secrets, ic));
         } catch (RuntimeException | Error e) {
             block.close();
             throw e;

@@ -4,7 +4,7 @@ import io.sealgrid.proofs.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** The number of points in each section of an SRS, and where they lie in its block of memory: packed, in order. */
+/** The number of points in each section of a {@code .params} file, and where they lie once all are loaded: packed, in order. */
 public record SrsLayout(long h, long l, long a, long b) {
     public static SrsLayout of(Circuit circuit) {
         // The quotient's degree is at most the domain's size less two.

@@ -1,9 +1,11 @@
 package io.sealgrid.proofs.r1cs;
 
+import com.google.common.base.Suppliers;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -24,6 +26,7 @@ public final class Circuit {
     private final Query l;
     private final Query a;
     private final Query b;
+    private final Supplier<Query> everyVariable;
 
     Circuit(String name, List<Instance> instances, int rows, int inputs, int aux, int advice) {
         this.name = name;
@@ -37,6 +40,7 @@ public final class Circuit {
         int variables = inputs + aux;
         fields = Selection.of(instances, inputs, variables, Circuit::fieldsOf);
         l = new Query(Selection.range(inputs, variables), fields);
+        everyVariable = Suppliers.memoize(() -> new Query(Selection.range(0, variables), fields));
         a = new Query(Selection.of(instances, 0, variables, template -> usedIn(template.matrix(Side.A))), fields);
         b = new Query(Selection.of(instances, 0, variables, template -> usedIn(template.matrix(Side.B))), fields);
     }
@@ -94,6 +98,11 @@ public final class Circuit {
     /** All auxiliary variables. */
     public Query l() {
         return l;
+    }
+
+    /** The inputs and the auxiliary variables. */
+    public Query everyVariable() {
+        return everyVariable.get();
     }
 
     /** The variables that occur in A. */
