@@ -16,6 +16,7 @@ import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
 import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.aggregate.Aggregator;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.groth16.VerifyingKey;
@@ -47,6 +48,7 @@ public final class ProofClient implements AutoCloseable {
     private final ParameterFolder folder;
     private final Membership membership;
     private final Router router;
+    private final ChainProofs chainProofs;
     private final int maxPending;
     private final Map<CircuitId, Submission.Key> keys = new ConcurrentHashMap<>();
     private final Map<Long, Submission> unfinished = new ConcurrentHashMap<>();
@@ -57,13 +59,14 @@ public final class ProofClient implements AutoCloseable {
         this.folder = new ParameterFolder(settings.params, settings.testParams);
         this.membership = membership;
         this.router = new Router(membership, settings.outageTimeout);
+        this.chainProofs = new ChainProofs(new Aggregator(settings.params, settings.testParams));
         this.maxPending = settings.maxPending;
     }
 
     /**
      * Starts to describe a connection.
      *
-     * @param params the folder with the {@code .vk} file of each circuit in use, under its official name
+     * @param params the folder with the {@code .vk} file of each circuit in use, and the {@code .srs} file if non-interactive sectors are aggregated, under their official names
      * @return a builder for a farm on this host with the official parameters
      */
     public static Builder builder(Path params) {
@@ -100,7 +103,7 @@ public final class ProofClient implements AutoCloseable {
         }
         long number = submissions++;
         CircuitId circuit = job.circuit();
-        Submission submission = new Submission(number, job, options, router);
+        Submission submission = new Submission(number, job, options, router, chainProofs);
         unfinished.put(number, submission);
         var _ = submission.result().whenComplete((_, _) -> unfinished.remove(number));
         submission.start(() -> key(circuit));
@@ -147,6 +150,7 @@ public final class ProofClient implements AutoCloseable {
             closed = true;
         }
         unfinished.values().forEach(submission -> submission.result().cancel(false));
+        chainProofs.close();
         router.close();
         membership.close();
     }

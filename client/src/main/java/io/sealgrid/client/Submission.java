@@ -40,17 +40,19 @@ final class Submission {
     private final Urgency urgency;
     private final SubmitOptions options;
     private final Router router;
+    private final ChainProofs chainProofs;
     private final long startNanos = System.nanoTime();
     private final CompletableFuture<SectorProof> result = new CompletableFuture<>();
     private final SortedMap<Integer, PartitionReport> verified = new TreeMap<>();
 
-    Submission(long number, ProofJob sector, SubmitOptions options, Router router) {
+    Submission(long number, ProofJob sector, SubmitOptions options, Router router, ChainProofs chainProofs) {
         this.number = number;
         this.sector = sector;
         this.partitions = sector.partitions().size();
         this.urgency = Urgency.of(sector.circuit().kind());
         this.options = options;
         this.router = router;
+        this.chainProofs = chainProofs;
     }
 
     CompletableFuture<SectorProof> result() {
@@ -68,6 +70,9 @@ final class Submission {
         options.timeout.ifPresent(this::failAfter);
         inBackground(() -> {
             Key key = keySource.get();
+            if (options.aggregation) {
+                chainProofs.prepare(sector);
+            }
             String label = sector.label();
             long due = startNanos - options.priority.headStart().toNanos();
             Router.Job job = new Router.Job(number, label, key.advertised(), due, options.reuse, result);
@@ -142,8 +147,19 @@ final class Submission {
             tell(reports.size());
         }
         if (reports.size() == partitions) {
-            result.complete(new SectorProof(reports, since(startNanos)));
+            finish(new SectorProof(reports, since(startNanos), bytes -> chainProofs.of(sector, bytes)));
         }
+    }
+
+    private void finish(SectorProof proof) {
+        if (options.aggregation) {
+            chainProofs.inTurn(sector, () -> {
+                if (!result.isDone()) {
+                    var _ = proof.chainBytes();
+                }
+            });
+        }
+        result.complete(proof);
     }
 
     private void tell(int done) {

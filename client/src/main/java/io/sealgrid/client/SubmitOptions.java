@@ -12,25 +12,28 @@ import java.util.function.Consumer;
 @Api
 public final class SubmitOptions {
     private static final SubmitOptions DEFAULTS =
-            new SubmitOptions(_ -> {}, Priority.NORMAL, Optional.empty(), true, Optional.empty());
+            new SubmitOptions(_ -> {}, Priority.NORMAL, Optional.empty(), true, Optional.empty(), false);
 
     final Consumer<Progress> listener;
     final Priority priority;
     final Optional<Duration> timeout;
     final boolean reuse;
     final Optional<Duration> outageTimeout;
+    final boolean aggregation;
 
     private SubmitOptions(
             Consumer<Progress> listener,
             Priority priority,
             Optional<Duration> timeout,
             boolean reuse,
-            Optional<Duration> outageTimeout) {
+            Optional<Duration> outageTimeout,
+            boolean aggregation) {
         this.listener = listener;
         this.priority = priority;
         this.timeout = timeout;
         this.reuse = reuse;
         this.outageTimeout = outageTimeout;
+        this.aggregation = aggregation;
     }
 
     /** {@return the options that {@code submit} has when given none} */
@@ -46,7 +49,7 @@ public final class SubmitOptions {
      * @return a copy with that listener
      */
     public SubmitOptions withProgress(Consumer<Progress> listener) {
-        return new SubmitOptions(requireNonNull(listener), priority, timeout, reuse, outageTimeout);
+        return new SubmitOptions(requireNonNull(listener), priority, timeout, reuse, outageTimeout, aggregation);
     }
 
     /**
@@ -56,7 +59,7 @@ public final class SubmitOptions {
      * @return a copy with that priority
      */
     public SubmitOptions withPriority(Priority priority) {
-        return new SubmitOptions(listener, requireNonNull(priority), timeout, reuse, outageTimeout);
+        return new SubmitOptions(listener, requireNonNull(priority), timeout, reuse, outageTimeout, aggregation);
     }
 
     /**
@@ -67,7 +70,7 @@ public final class SubmitOptions {
      */
     public SubmitOptions withTimeout(Duration timeout) {
         checkArgument(timeout.isPositive(), "the timeout must be positive");
-        return new SubmitOptions(listener, priority, Optional.of(timeout), reuse, outageTimeout);
+        return new SubmitOptions(listener, priority, Optional.of(timeout), reuse, outageTimeout, aggregation);
     }
 
     /**
@@ -77,7 +80,7 @@ public final class SubmitOptions {
      * @return a copy with that choice
      */
     public SubmitOptions withReuse(boolean reuse) {
-        return new SubmitOptions(listener, priority, timeout, reuse, outageTimeout);
+        return new SubmitOptions(listener, priority, timeout, reuse, outageTimeout, aggregation);
     }
 
     /**
@@ -91,6 +94,18 @@ public final class SubmitOptions {
      */
     public SubmitOptions withOutageTimeout(Duration patience) {
         checkArgument(!patience.isNegative(), "the timeout cannot be negative");
-        return new SubmitOptions(listener, priority, timeout, reuse, Optional.of(patience));
+        return new SubmitOptions(listener, priority, timeout, reuse, Optional.of(patience), aggregation);
+    }
+
+    /**
+     * Sets whether a non-interactive sector is aggregated as part of its job. The job then fails before it reaches a
+     * device if the {@code .srs} file is at fault, and {@link SectorProof#chainBytes} returns at once. Other jobs are
+     * not affected.
+     *
+     * @param aggregation false by default
+     * @return a copy with that choice
+     */
+    public SubmitOptions withAggregation(boolean aggregation) {
+        return new SubmitOptions(listener, priority, timeout, reuse, outageTimeout, aggregation);
     }
 }

@@ -95,7 +95,7 @@ public final class SealBatch {
     Binding binding() {
         Hasher digest = Hashing.sha256().newHasher();
         for (SealStatement sector : sectors) {
-            if (isInteractive(sector)) {
+            if (sector.proof().isInteractive()) {
                 digest.putBytes(sector.seed().toBytes());
             }
             digest.putBytes(sector.commR().toBytes());
@@ -118,7 +118,7 @@ public final class SealBatch {
                 throw new InvalidInputException("the batch has sector %s twice".formatted(numberOf(sector)));
             }
         }
-        int most = isInteractive(first) ? MAX_SECTORS : MAX_NON_INTERACTIVE_SECTORS;
+        int most = first.proof().isInteractive() ? MAX_SECTORS : MAX_NON_INTERACTIVE_SECTORS;
         if (sectors.size() > most) {
             throw new InvalidInputException("the batch has %d sectors, but the chain takes at most %d of %s: split it"
                     .formatted(sectors.size(), most, first.proof()));
@@ -133,9 +133,5 @@ public final class SealBatch {
 
     private static String numberOf(SealStatement sector) {
         return Long.toUnsignedString(sector.sector());
-    }
-
-    private static boolean isInteractive(SealStatement sector) {
-        return sector.proof().version() != SealProof.Version.NON_INTERACTIVE;
     }
 }

@@ -70,11 +70,15 @@ public record SealProof(Version version, SectorSize size) {
         return size.isProduction() ? 10 : 1;
     }
 
-    /** For callers that pass a proof on to the chain as it is. */
+    /** If not, the chain takes only an aggregate of the partition proofs. */
+    public boolean isInteractive() {
+        return version != Version.NON_INTERACTIVE;
+    }
+
+    /** For callers that pass the partition proofs on to the chain as they are. */
     public void requireInteractive() {
-        if (version == Version.NON_INTERACTIVE) {
-            throw new InvalidInputException(name() + " is a non-interactive PoRep: the chain takes only its aggregate,"
-                    + " which sealgrid cannot make yet");
+        if (!isInteractive()) {
+            throw new InvalidInputException(name() + " is a non-interactive PoRep: the chain takes only its aggregate");
         }
     }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.job.ProofJob;
+import io.sealgrid.proofs.params.OfficialFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -106,6 +107,12 @@ public final class ReferenceFiles {
     /** Writes {@link #verifyingKey} under its official name in a folder. */
     public static Path writeVerifyingKey(String circuit, Path folder) {
         return write(folder.resolve(officialName(circuit) + ".vk"), verifyingKey(circuit));
+    }
+
+    /** Writes the test {@code .srs} file, which serves 128 partition proofs, under its official name in a folder. */
+    public static Path writeAggregationFile(Path folder) {
+        String name = OfficialFiles.AGGREGATION.name();
+        return write(folder.resolve(name), bytes("keys/" + name));
     }
 
     /** The SHA-256, in hex, of the test {@code .params} file that bellperson's generator writes for a circuit. */
