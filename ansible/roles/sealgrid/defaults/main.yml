@@ -7,6 +7,7 @@ sealgrid_devices: [all]
 sealgrid_params_dir: /var/lib/sealgrid/params
 sealgrid_params_fetch: "{{ not sealgrid_test_params | bool }}"
 sealgrid_params_gateway: ""
+sealgrid_aggregation: false
 sealgrid_test_params: false
 sealgrid_test_proof: true
 sealgrid_settings: {}

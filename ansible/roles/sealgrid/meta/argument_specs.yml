@@ -39,6 +39,10 @@ argument_specs:
         type: str
         default: ""
         description: The IPFS gateway to download from, if not Filecoin's.
+      sealgrid_aggregation:
+        type: bool
+        default: false
+        description: Whether to fetch and check the .srs file too, which a gateway needs for non-interactive sectors.
       sealgrid_test_params:
         type: bool
         default: false

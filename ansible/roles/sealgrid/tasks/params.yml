@@ -11,6 +11,7 @@
     - name: Download what is missing, which can take hours
       ansible.builtin.command: >-
         {{ _sealgrid_staged }} params fetch {{ '--vk-only' if _sealgrid_is_gateway else '' }}
+        {{ '--aggregation' if sealgrid_aggregation | bool else '' }}
         {{ gateway if sealgrid_params_gateway else '' }}
       vars:
         gateway: --ipfs-gateway={{ sealgrid_params_gateway | quote }}
@@ -18,5 +19,7 @@
       changed_when: _sealgrid_fetch.stdout is search('^(fetched|replaced) ', multiline=true)
 
 - name: Check the parameters, which takes minutes the first time
-  ansible.builtin.command: "{{ _sealgrid_staged }} params check {{ '--vk-only' if _sealgrid_is_gateway else '' }}"
+  ansible.builtin.command: >-
+    {{ _sealgrid_staged }} params check {{ '--vk-only' if _sealgrid_is_gateway else '' }}
+    {{ '--aggregation' if sealgrid_aggregation | bool else '' }}
   changed_when: false

@@ -95,7 +95,7 @@ class ParamsCommandsTest {
         JsonNode files = new ObjectMapper()
                 .readTree(Run.of("params", "list", "--params", folder, "--json").out());
 
-        assertThat(files).hasSize(2 * CircuitId.all().size());
+        assertThat(files).hasSize(2 * CircuitId.all().size() + 1);
         assertThat(files.valueStream().filter(file -> file.required("present").asBoolean()))
                 .singleElement()
                 .asString()

@@ -18,7 +18,7 @@ record AggregationFile(Path path) {
     void check(boolean allowTestParams, Digests digests, Progress progress) {
         CHECKS.on(path, () -> {
             if (Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
-                throw new InvalidInputException("it is missing; get it with: sealgrid params %s aggregation"
+                throw new InvalidInputException("it is missing; get it with: sealgrid params %s --aggregation"
                         .formatted(allowTestParams ? "generate" : "fetch"));
             }
             long size = FileChecks.sizeOf(path);

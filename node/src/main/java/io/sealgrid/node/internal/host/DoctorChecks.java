@@ -12,10 +12,14 @@ import io.sealgrid.node.doctor.HostChecks;
 import io.sealgrid.node.doctor.NetworkChecks;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.server.SrsBudget;
+import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
+import io.sealgrid.proofs.params.Progress;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -117,11 +121,26 @@ final class DoctorChecks {
         if (findings.isEmpty()) {
             findings.add(Finding.fail(node.params.dir(context) + " has no .params file under an official name", FETCH));
         }
+        findings.add(aggregation(node.params.dir(context)));
         if (node.params.test) {
             findings.add(Finding.warn(
                     "test parameters are allowed, whose proofs the chain rejects", "drop --test-params for real work"));
         }
         return findings;
+    }
+
+    /** Never a failure, since a node does not read that file. */
+    private static Finding aggregation(Path dir) {
+        ParameterFolder unhashed = new ParameterFolder(dir, true);
+        if (!Files.exists(unhashed.aggregationFile(), LinkOption.NOFOLLOW_LINKS)) {
+            return Finding.ok("there is no .srs file, which only batches and non-interactive sectors need");
+        }
+        try {
+            unhashed.checkAggregationFile(Progress.NONE);
+            return Finding.ok("the .srs file for aggregation is whole; 'params check' also hashes it");
+        } catch (InvalidInputException fault) {
+            return Finding.warn(String.valueOf(fault.getMessage()), "run 'sealgrid params fetch --aggregation'");
+        }
     }
 
     private static Finding quickCheck(ParameterFolder folder, CircuitId circuit) {

@@ -21,6 +21,9 @@ final class FileChoice {
     @Option(names = "--vk-only", description = "Only the small .vk files, which are all that a client needs.")
     boolean vkOnly;
 
+    @Option(names = "--aggregation", description = "Also the .srs file, for batches and non-interactive sectors.")
+    boolean aggregation;
+
     List<CircuitId> named() {
         return circuits.stream().distinct().toList();
     }

@@ -47,10 +47,11 @@ public final class ParamsFetchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (choice.named().isEmpty() && !choice.vkOnly) {
-            throw new InvalidInputException("name the circuits to fetch, such as porep-32GiB, or give --vk-only");
+        if (choice.named().isEmpty() && !choice.vkOnly && !choice.aggregation) {
+            throw new InvalidInputException(
+                    "name the circuits to fetch, such as porep-32GiB, or give --vk-only or --aggregation");
         }
-        List<CircuitId> circuits = choice.named().isEmpty() ? CircuitId.all() : choice.named();
+        List<CircuitId> circuits = choice.named().isEmpty() && choice.vkOnly ? CircuitId.all() : choice.named();
         Path dir = params.dir(context);
         ParameterFolder folder = new ParameterFolder(dir, false);
         try (ProgressBar bar = context.progressBar()) {
@@ -58,6 +59,9 @@ public final class ParamsFetchCommand implements Callable<Integer> {
             // The small files come first, so that a wrong gateway shows at once.
             for (CircuitId circuit : circuits) {
                 report(fetcher.verifyingKey(circuit), folder.vkFile(circuit));
+            }
+            if (choice.aggregation) {
+                report(fetcher.aggregationFile(), folder.aggregationFile());
             }
             for (CircuitId circuit : choice.vkOnly ? List.<CircuitId>of() : circuits) {
                 report(fetcher.provingKey(circuit), folder.paramsFile(circuit));

@@ -28,8 +28,8 @@ public final class ParamsListCommand implements Callable<Integer> {
     private static final String ROW = "%-16s%-22s%s";
 
     /** The sizes are those in the folder, and 0 for what is not there. */
-    private record Row(CircuitId circuit, OfficialFiles.Entry entry, boolean present, long bytes, long partBytes) {
-        static Row of(CircuitId circuit, OfficialFiles.Entry entry, Optional<Path> folder) {
+    private record Row(String circuit, OfficialFiles.Entry entry, boolean present, long bytes, long partBytes) {
+        static Row of(String circuit, OfficialFiles.Entry entry, Optional<Path> folder) {
             return folder.map(dir -> {
                         File file = dir.resolve(entry.name()).toFile();
                         return new Row(circuit, entry, file.isFile(), file.length(), new File(file + ".part").length());
@@ -44,7 +44,7 @@ public final class ParamsListCommand implements Callable<Integer> {
 
         Map<String, Object> json() {
             return ImmutableMap.of(
-                    "circuit", circuit.toString(),
+                    "circuit", circuit,
                     "name", entry.name(),
                     "cid", entry.cid(),
                     "digest", entry.digest(),
@@ -69,11 +69,12 @@ public final class ParamsListCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Optional<Path> folder = params.find(context);
-        List<Row> rows = CircuitId.all().stream()
+        Stream<Row> ofCircuits = CircuitId.all().stream()
                 .flatMap(circuit -> Stream.of(
                                 OfficialFiles.of(circuit).params(),
                                 OfficialFiles.of(circuit).vk())
-                        .map(entry -> Row.of(circuit, entry, folder)))
+                        .map(entry -> Row.of(circuit.toString(), entry, folder)));
+        List<Row> rows = Stream.concat(ofCircuits, Stream.of(Row.of("aggregation", OfficialFiles.AGGREGATION, folder)))
                 .toList();
         if (json) {
             context.print(Json.pretty(rows.stream().map(Row::json).toList()));
