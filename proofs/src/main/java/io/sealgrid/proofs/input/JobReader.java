@@ -2,6 +2,9 @@ package io.sealgrid.proofs.input;
 
 import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.draft.JobDraft;
+import io.sealgrid.proofs.internal.draft.SectorCheck;
+import io.sealgrid.proofs.internal.forms.JobFile;
 import io.sealgrid.proofs.job.ProofJob;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -29,7 +32,9 @@ public final class JobReader {
 
     /** Reads the stream to its end, and leaves it open. */
     public static ProofJob read(InputStream in, ReadOptions options) {
-        Job job = JobFile.parse(in, new Job(options));
-        return job.request.isPresent() && !job.hasOpenings() ? job.request.toJob(job) : SectorCheck.check(job);
+        JobDraft job = JobFile.parse(in, options.newDraft());
+        return job.request.isPresent() && !job.hasOpenings()
+                ? ProofRequest.of(job).read()
+                : SectorCheck.check(job);
     }
 }

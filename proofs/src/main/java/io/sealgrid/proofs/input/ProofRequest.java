@@ -3,6 +3,12 @@ package io.sealgrid.proofs.input;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId.Kind;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.draft.JobDraft;
+import io.sealgrid.proofs.internal.draft.RequestDraft;
+import io.sealgrid.proofs.internal.draft.RequestDraft.Field;
+import io.sealgrid.proofs.internal.draft.SectorCheck;
+import io.sealgrid.proofs.internal.forms.JobFile;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.porep.SealProof;
 import io.sealgrid.proofs.post.PoStProof;
@@ -10,6 +16,7 @@ import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.sector.Randomness;
 import io.sealgrid.proofs.sector.SectorSize;
 import io.sealgrid.proofs.snap.UpdateStatement;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.List;
 
@@ -37,6 +44,25 @@ public final class ProofRequest {
     public ProofRequest(Kind kind, long registeredProof) {
         this.kind = kind;
         this.registeredProof = registeredProof;
+    }
+
+    /** The sizes and numbers are what the draft has gathered under the same keys as a sealed sector's. */
+    static ProofRequest of(JobDraft job) {
+        RequestDraft request = job.request;
+        if (request.kind == null) {
+            throw new InvalidInputException("the job has a list of vanilla_proofs, but no proof_kind");
+        }
+        return new ProofRequest(request.kind, request.registeredProof.find().orElse(0L))
+                .sectorSize(job.sectorBytes.find().orElse(0L))
+                .miner(job.miner.find().orElse(new MinerId(0)))
+                .sealedSector(
+                        job.sector.find().orElse(0L), new ByteArrayInputStream(request.bytes(Field.VANILLA_PROOF)))
+                .vanillaProofs(request.vanillaProofs == null ? List.of() : request.vanillaProofs)
+                .challenge(request.bytes(Field.RANDOMNESS), request.partitionIndex)
+                .commitments(
+                        request.bytes(Field.COMM_R_OLD),
+                        request.bytes(Field.COMM_R_NEW),
+                        request.bytes(Field.COMM_D_NEW));
     }
 
     /** Unless it is 0, it must be that of the registered proof. */
@@ -93,7 +119,7 @@ public final class ProofRequest {
 
     private ProofJob sealed() {
         // Protobuf cannot tell 0 from a field that is not set, so for 0 the job inside decides.
-        Job job = new Job(ReadOptions.none());
+        JobDraft job = new JobDraft();
         if (registeredProof != 0) {
             job.proof.state("the request's registered_proof", SealProof.ofNumber(registeredProof));
         }

@@ -1,6 +1,7 @@
 package io.sealgrid.proofs.input;
 
 import io.sealgrid.proofs.Api;
+import io.sealgrid.proofs.internal.draft.JobDraft;
 import io.sealgrid.proofs.sector.MinerId;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -23,5 +24,13 @@ public record ReadOptions(Optional<MinerId> miner, OptionalLong sector) {
 
     public ReadOptions withSector(long sector) {
         return new ReadOptions(miner, OptionalLong.of(sector));
+    }
+
+    /** A draft that holds only what these options say. */
+    JobDraft newDraft() {
+        JobDraft job = new JobDraft();
+        miner.ifPresent(given -> job.miner.state("the option --miner", given));
+        sector.ifPresent(given -> job.sector.state("the option --sector", given));
+        return job;
     }
 }

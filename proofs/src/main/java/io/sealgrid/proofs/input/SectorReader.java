@@ -2,6 +2,8 @@ package io.sealgrid.proofs.input;
 
 import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.draft.SectorCheck;
+import io.sealgrid.proofs.internal.forms.JobFile;
 import io.sealgrid.proofs.porep.Sector;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -31,6 +33,6 @@ public final class SectorReader {
 
     /** Reads the stream to its end, and leaves it open. */
     public static Sector read(InputStream in, ReadOptions options) {
-        return SectorCheck.check(JobFile.parse(in, new Job(options)));
+        return SectorCheck.check(JobFile.parse(in, options.newDraft()));
     }
 }

@@ -4,7 +4,9 @@ import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.UpdateShape;
 import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.input.Opening.Path;
+import io.sealgrid.proofs.internal.codec.BincodeCursor;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.vanilla.MerklePath;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.snap.SectorUpdate;
 import io.sealgrid.proofs.snap.UpdateStatement;
@@ -20,7 +22,7 @@ import java.util.List;
  */
 @Api
 public final class UpdateReader {
-    private record Challenge(Path oldReplica, Path data, Path newReplica) {}
+    private record Challenge(MerklePath oldReplica, MerklePath data, MerklePath newReplica) {}
 
     private final UpdateStatement statement;
     private final UpdateShape shape;
@@ -73,8 +75,10 @@ public final class UpdateReader {
     }
 
     private List<Challenge> challenges(BincodeCursor in) throws IOException {
-        List<Challenge> challenges =
-                in.list(shape.challenges(), "challenges", () -> new Challenge(in.path(), in.path(), in.path()));
+        List<Challenge> challenges = in.list(
+                shape.challenges(),
+                "challenges",
+                () -> new Challenge(MerklePath.read(in), MerklePath.read(in), MerklePath.read(in)));
         in.requireEnd("is past the end of the vanilla proof");
         return challenges;
     }

@@ -1,4 +1,8 @@
-/** Reads job files and vanilla proofs into checked jobs. Bytes are unpacked, parsed as JSON or bincode, and checked against their statement. */
+/**
+ * Reads job files and vanilla proofs into checked jobs. The work lies in four packages under {@code internal}, each of
+ * which uses only those after it: {@code forms} has a reader for each form of file, {@code draft} gathers and checks what
+ * they read, {@code vanilla} has the parts of vanilla proofs, and {@code codec} decodes bytes.
+ */
 @NullMarked
 package io.sealgrid.proofs.input;
 

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.Zstd;
 import com.google.common.hash.Hashing;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.codec.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;

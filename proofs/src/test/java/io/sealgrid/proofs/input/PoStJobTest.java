@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.PoStCircuit;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.internal.vanilla.PoStVanilla;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.post.BadSectorsException;
 import io.sealgrid.proofs.post.PoStJob;

@@ -1,33 +1,33 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** A buffered stream whose next bytes can be looked at, to tell formats apart. */
-final class Peekable extends BufferedInputStream {
-    static final int ANY = -1;
+public final class Peekable extends BufferedInputStream {
+    public static final int ANY = -1;
 
     private static final int BUFFER_BYTES = 1 << 16;
 
-    Peekable(InputStream in) {
+    public Peekable(InputStream in) {
         super(in, BUFFER_BYTES);
     }
 
     /** The next bytes, or as many as are left. */
-    byte[] peek(int count) throws IOException {
+    public byte[] peek(int count) throws IOException {
         mark(count);
         byte[] next = readNBytes(count);
         reset();
         return next;
     }
 
-    boolean atEnd() throws IOException {
+    public boolean atEnd() throws IOException {
         return !startsWith(ANY);
     }
 
     /** Whether the next bytes are these; {@link #ANY} matches every byte. */
-    boolean startsWith(int... magic) throws IOException {
+    public boolean startsWith(int... magic) throws IOException {
         byte[] next = peek(magic.length);
         for (int i = 0; i < magic.length; i++) {
             if (i == next.length || (magic[i] != ANY && magic[i] != Byte.toUnsignedInt(next[i]))) {

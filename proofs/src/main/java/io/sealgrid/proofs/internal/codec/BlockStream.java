@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import java.io.IOException;
 import java.io.InputStream;

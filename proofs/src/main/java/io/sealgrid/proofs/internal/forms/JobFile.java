@@ -1,7 +1,12 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.forms;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.internal.codec.BoundedStream;
+import io.sealgrid.proofs.internal.codec.Peekable;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.codec.Unpacking;
+import io.sealgrid.proofs.internal.draft.JobDraft;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -11,11 +16,11 @@ import java.nio.file.Path;
 import java.util.function.Function;
 
 /** Opens a job's file, and parses it in whichever form it has. */
-final class JobFile {
+public final class JobFile {
     private JobFile() {}
 
     /** Messages begin with the file's name. */
-    static <T> T read(Path file, Function<InputStream, T> reading) {
+    public static <T> T read(Path file, Function<InputStream, T> reading) {
         return Place.at(Quoting.printable(file.toString()), () -> {
             try (InputStream in = open(file)) {
                 return reading.apply(in);
@@ -24,7 +29,7 @@ final class JobFile {
     }
 
     /** Reads the stream to its end into the job, and leaves it open. */
-    static Job parse(InputStream in, Job job) {
+    public static JobDraft parse(InputStream in, JobDraft job) {
         try (Peekable content = Unpacking.open(in)) {
             if (content.atEnd()) {
                 throw new InvalidInputException("the job is empty");

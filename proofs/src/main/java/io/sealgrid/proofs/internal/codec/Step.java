@@ -1,9 +1,9 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import java.io.IOException;
 
 /** Reads one thing from a job. */
 @FunctionalInterface
-interface Step<T> {
+public interface Step<T> {
     T run() throws IOException;
 }

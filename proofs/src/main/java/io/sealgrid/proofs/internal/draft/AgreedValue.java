@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.draft;
 
 import io.sealgrid.proofs.InvalidInputException;
 import java.util.Optional;
@@ -6,22 +6,22 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Something about a job that several sources may state, and on which they must agree. */
-final class Fact<T> {
+public final class AgreedValue<T> {
     private final String name;
     private final Function<T, String> format;
     private @Nullable T value;
     private String source = "";
 
-    Fact(String name) {
+    public AgreedValue(String name) {
         this(name, Object::toString);
     }
 
-    Fact(String name, Function<T, String> format) {
+    public AgreedValue(String name, Function<T, String> format) {
         this.name = name;
         this.format = format;
     }
 
-    void state(String newSource, T newValue) {
+    public void state(String newSource, T newValue) {
         if (value == null) {
             value = newValue;
             source = newSource;
@@ -31,16 +31,16 @@ final class Fact<T> {
         }
     }
 
-    Optional<T> find() {
+    public Optional<T> find() {
         return Optional.ofNullable(value);
     }
 
-    T require() {
+    public T require() {
         return find().orElseThrow(() -> new InvalidInputException("the job has no " + name));
     }
 
     /** Who stated it first. */
-    String source() {
+    public String source() {
         return source;
     }
 }

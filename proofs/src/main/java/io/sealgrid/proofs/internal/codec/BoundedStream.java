@@ -1,19 +1,19 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import io.sealgrid.proofs.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Refuses a stream that runs past {@link Limits#BYTES}. Closing it leaves the source open. */
-final class BoundedStream extends BlockStream {
+public final class BoundedStream extends BlockStream {
     private final InputStream source;
     private long count;
 
-    BoundedStream(InputStream source) {
+    public BoundedStream(InputStream source) {
         this.source = source;
     }
 
-    static void checkSize(long bytes) {
+    public static void checkSize(long bytes) {
         if (bytes > Limits.BYTES) {
             throw new InvalidInputException(
                     "the job is larger than the limit of %d GiB, compressed or not".formatted(Limits.BYTES >> 30));

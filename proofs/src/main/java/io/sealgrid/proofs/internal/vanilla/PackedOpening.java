@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.vanilla;
 
 import static io.sealgrid.proofs.porep.StackedGraph.DRG_DEGREE;
 import static io.sealgrid.proofs.porep.StackedGraph.EXPANDER_DEGREE;
@@ -7,9 +7,8 @@ import com.google.common.collect.Iterables;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.PackedElements;
-import io.sealgrid.proofs.input.Opening.Column;
-import io.sealgrid.proofs.input.Opening.Columns;
-import io.sealgrid.proofs.input.Opening.Path;
+import io.sealgrid.proofs.internal.vanilla.Opening.Column;
+import io.sealgrid.proofs.internal.vanilla.Opening.Columns;
 import io.sealgrid.proofs.porep.SealStatement.Challenge;
 import io.sealgrid.proofs.sector.SectorSize;
 import java.util.ArrayList;
@@ -20,17 +19,17 @@ import java.util.List;
  * An opening that has the right shape and agrees with itself, as the advice that the circuit asks for. The values are
  * packed, so that the 3.4 million of a non-interactive sector take 110 MB.
  */
-final class PackedOpening {
+public final class PackedOpening {
     private static final String OWN_COLUMN = "the challenged column";
 
     /** The roots that the paths state. */
-    record Roots(Fr commD, Fr commC, Fr commRLast) {}
+    public record Roots(Fr commD, Fr commC, Fr commRLast) {}
 
     private final Challenge challenge;
     private final Roots roots;
     private final List<Fr> advice;
 
-    PackedOpening(Opening opening, SectorSize size) {
+    public PackedOpening(Opening opening, SectorSize size) {
         Columns columns = opening.columns();
         Column own = columns.own();
         requireCount("the challenge", "DRG parents", columns.drgParents(), DRG_DEGREE);
@@ -67,24 +66,24 @@ final class PackedOpening {
         advice = PackedElements.copyOf(values);
     }
 
-    static String parentName(int parent) {
+    public static String parentName(int parent) {
         return parent < DRG_DEGREE ? "DRG parent " + parent : "expander parent " + (parent - DRG_DEGREE);
     }
 
     /** The nodes that are opened. */
-    Challenge challenge() {
+    public Challenge challenge() {
         return challenge;
     }
 
-    Roots roots() {
+    public Roots roots() {
         return roots;
     }
 
-    List<Fr> advice() {
+    public List<Fr> advice() {
         return advice;
     }
 
-    private static void addPath(List<Fr> values, String owner, Path path, List<Integer> arities, long node) {
+    private static void addPath(List<Fr> values, String owner, MerklePath path, List<Integer> arities, long node) {
         String name = "the path of " + owner;
         long reached = path.node(name, arities);
         path.addLevelsTo(values);

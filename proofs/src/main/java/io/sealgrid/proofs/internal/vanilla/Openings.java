@@ -1,20 +1,23 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.vanilla;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.codec.Limits;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.codec.Step;
 import io.sealgrid.proofs.sector.SectorSize;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Gathers a job's openings. It packs each as it is read, since the statement may come after them. */
-final class Openings {
+public final class Openings {
     private final SectorSize size;
     private final List<List<PackedOpening>> partitions = new ArrayList<>();
 
-    Openings(SectorSize size) {
+    public Openings(SectorSize size) {
         this.size = size;
     }
 
-    void beginPartition() {
+    public void beginPartition() {
         if (partitions.size() == Limits.PARTITIONS) {
             throw new InvalidInputException(
                     "the job has more than %d partitions, the most of any seal proof".formatted(Limits.PARTITIONS));
@@ -22,7 +25,7 @@ final class Openings {
         partitions.add(new ArrayList<>());
     }
 
-    void add(Step<Opening> reading) {
+    public void add(Step<Opening> reading) {
         List<PackedOpening> partition = partitions.getLast();
         partition.add(Place.at(Place.of(partitions.size() - 1, partition.size()), () -> {
             if (partition.size() == size.challengesPerPartition()) {
@@ -33,11 +36,11 @@ final class Openings {
         }));
     }
 
-    SectorSize size() {
+    public SectorSize size() {
         return size;
     }
 
-    List<List<PackedOpening>> partitions() {
+    public List<List<PackedOpening>> partitions() {
         return partitions;
     }
 }

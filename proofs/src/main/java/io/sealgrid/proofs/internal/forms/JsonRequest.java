@@ -1,88 +1,65 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.forms;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId.Kind;
-import io.sealgrid.proofs.job.ProofJob;
-import io.sealgrid.proofs.sector.MinerId;
-import java.io.ByteArrayInputStream;
+import io.sealgrid.proofs.internal.codec.Base64Body;
+import io.sealgrid.proofs.internal.codec.JsonCursor;
+import io.sealgrid.proofs.internal.codec.Limits;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.codec.QuoteGate;
+import io.sealgrid.proofs.internal.draft.RequestDraft;
+import io.sealgrid.proofs.internal.draft.RequestDraft.Field;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Gathers the keys of a {@code SubmitProofRequest}, in protobuf's JSON form, that no form of a sealed sector has. */
 final class JsonRequest {
-    private static final byte[] NONE = {};
+    private static final Map<String, Field> BYTES = Map.of(
+            "vanillaproof", Field.VANILLA_PROOF,
+            "randomness", Field.RANDOMNESS,
+            "commrold", Field.COMM_R_OLD,
+            "commrnew", Field.COMM_R_NEW,
+            "commdnew", Field.COMM_D_NEW);
 
-    private final Fact<Long> registeredProof = new Fact<>("registered_proof", Long::toUnsignedString);
-    private final Map<String, byte[]> values = new HashMap<>();
-    private @Nullable List<byte[]> vanillaProofs;
-    private @Nullable Kind kind;
-    private long partitionIndex;
+    private final RequestDraft request;
     private long bytes;
+
+    JsonRequest(RequestDraft request) {
+        this.request = request;
+    }
 
     /** Reads the value of a key without underscores, and says whether it was one of a request. */
     boolean read(String key, JsonCursor json, QuoteGate gate) throws IOException {
         switch (key) {
-            case "proofkind" -> kind = kind(json);
-            case "partitionindex" -> partitionIndex = json.unsigned();
-            case "randomness", "commrold", "commrnew", "commdnew", "vanillaproof" -> {
-                // Forms of a sealed sector may have such a key for something else.
-                if (!json.atString()) {
-                    return false;
-                }
-                if (values.put(key, base64(json, gate)) != null) {
-                    throw json.problem("is given twice");
-                }
-            }
+            case "proofkind" -> request.kind = kind(json);
+            case "partitionindex" -> request.partitionIndex = json.unsigned();
             case "vanillaproofs" -> {
                 if (!json.atList()) {
                     return false;
                 }
-                vanillaProofs = vanillaProofs(json, gate);
+                request.vanillaProofs = vanillaProofs(json, gate);
             }
             case "registeredproof" -> {
                 if (json.atName()) {
                     return false;
                 }
-                registeredProof.state("the file's " + json.pointer().substring(1), json.unsigned());
+                request.registeredProof.state("the file's " + json.pointer().substring(1), json.unsigned());
             }
             default -> {
-                return false;
+                // Forms of a sealed sector may have such a key for something else.
+                Field field = BYTES.get(key);
+                if (field == null || !json.atString()) {
+                    return false;
+                }
+                if (request.fields.put(field, base64(json, gate)) != null) {
+                    throw json.problem("is given twice");
+                }
             }
         }
         return true;
-    }
-
-    /** A bare Commit Phase 1 output may give its proof by number too. */
-    Fact<Long> registeredProof() {
-        return registeredProof;
-    }
-
-    boolean isPresent() {
-        return kind != null || vanillaProofs != null;
-    }
-
-    /** The rest of the request is what the job has gathered under the same keys as a sealed sector's. */
-    ProofJob toJob(Job job) {
-        if (kind == null) {
-            throw new InvalidInputException("the job has a list of vanilla_proofs, but no proof_kind");
-        }
-        return new ProofRequest(kind, registeredProof.find().orElse(0L))
-                .sectorSize(job.sectorBytes.find().orElse(0L))
-                .miner(job.miner.find().orElse(new MinerId(0)))
-                .sealedSector(job.sector.find().orElse(0L), new ByteArrayInputStream(value("vanillaproof")))
-                .vanillaProofs(vanillaProofs == null ? List.of() : vanillaProofs)
-                .challenge(value("randomness"), partitionIndex)
-                .commitments(value("commrold"), value("commrnew"), value("commdnew"))
-                .read();
-    }
-
-    private byte[] value(String key) {
-        return values.getOrDefault(key, NONE);
     }
 
     private static Kind kind(JsonCursor json) throws IOException {
@@ -99,7 +76,7 @@ final class JsonRequest {
     }
 
     private List<byte[]> vanillaProofs(JsonCursor json, QuoteGate gate) throws IOException {
-        if (vanillaProofs != null) {
+        if (request.vanillaProofs != null) {
             throw json.problem("is given twice");
         }
         List<byte[]> proofs = new ArrayList<>();

@@ -1,8 +1,14 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.forms;
 
 import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.input.Opening.Column;
-import io.sealgrid.proofs.input.Opening.Columns;
+import io.sealgrid.proofs.internal.codec.BincodeCursor;
+import io.sealgrid.proofs.internal.codec.Peekable;
+import io.sealgrid.proofs.internal.draft.JobDraft;
+import io.sealgrid.proofs.internal.vanilla.MerklePath;
+import io.sealgrid.proofs.internal.vanilla.Opening;
+import io.sealgrid.proofs.internal.vanilla.Opening.Column;
+import io.sealgrid.proofs.internal.vanilla.Opening.Columns;
+import io.sealgrid.proofs.internal.vanilla.Openings;
 import io.sealgrid.proofs.porep.SealProof;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.sector.Randomness;
@@ -27,11 +33,11 @@ final class BincodeJob {
         return content.startsWith(0, 0, 0, 0);
     }
 
-    static void read(InputStream content, Job job) throws IOException {
+    static void read(InputStream content, JobDraft job) throws IOException {
         new BincodeJob(content).readInto(job);
     }
 
-    private void readInto(Job job) throws IOException {
+    private void readInto(JobDraft job) throws IOException {
         in.skip(Integer.BYTES);
         job.proof.state(SOURCE, SealProof.ofNumber(in.unsigned32()));
         Openings openings = job.beginOpenings(SIZES.get(in.tag(SIZES.size())));
@@ -52,8 +58,10 @@ final class BincodeJob {
     }
 
     private Opening opening() throws IOException {
-        Opening opening =
-                new Opening(in.path(), in.path(), new Columns(column(), in.list(this::column), in.list(this::column)));
+        Opening opening = new Opening(
+                MerklePath.read(in),
+                MerklePath.read(in),
+                new Columns(column(), in.list(this::column), in.list(this::column)));
         // A labelling proof for each layer and the encoding proof repeat what the columns hold.
         for (int proofs = in.length() + 1; proofs > 0; proofs--) {
             in.skip((long) in.length() * Fr.BYTES + Integer.BYTES + Long.BYTES);
@@ -62,6 +70,6 @@ final class BincodeJob {
     }
 
     private Column column() throws IOException {
-        return new Column(in.unsigned32(), in.list(in::element), in.path());
+        return new Column(in.unsigned32(), in.list(in::element), MerklePath.read(in));
     }
 }

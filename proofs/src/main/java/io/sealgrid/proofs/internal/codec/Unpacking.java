@@ -1,6 +1,6 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
-import static io.sealgrid.proofs.input.Peekable.ANY;
+import static io.sealgrid.proofs.internal.codec.Peekable.ANY;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.sealgrid.proofs.InvalidInputException;
@@ -12,7 +12,7 @@ import java.util.zip.GZIPInputStream;
 import org.tukaani.xz.XZInputStream;
 
 /** Takes off one layer of gzip, xz or zstd, if there is one. */
-final class Unpacking extends BlockStream {
+public final class Unpacking extends BlockStream {
     private static final int GZIP_BUFFER_BYTES = 1 << 16;
     private static final String ZSTD_CUT_SHORT = "Truncated source";
 
@@ -31,7 +31,7 @@ final class Unpacking extends BlockStream {
     }
 
     /** Closing the result frees the decoder and leaves the source open. */
-    static Peekable open(InputStream source) throws IOException {
+    public static Peekable open(InputStream source) throws IOException {
         Peekable in = new Peekable(new BoundedStream(source));
         if (in.startsWith(0x1f, 0x8b)) {
             return new Peekable(new Unpacking("gzip", () -> new GZIPInputStream(in, GZIP_BUFFER_BYTES)));

@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Typed reads from streaming JSON. Each begins on the first token of a value and ends on its last. */
-final class JsonCursor implements Closeable {
+public final class JsonCursor implements Closeable {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -51,7 +51,7 @@ final class JsonCursor implements Closeable {
     }
 
     /** Stands on the object that UTF-8 text must begin with. Other kinds of file are refused in the given words. */
-    static JsonCursor atRoot(InputStream text, String otherwise) throws IOException {
+    public static JsonCursor atRoot(InputStream text, String otherwise) throws IOException {
         JsonParser parser = FACTORY.createParser(text);
         try {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -64,12 +64,12 @@ final class JsonCursor implements Closeable {
     }
 
     /** The keys of one object. */
-    final class Fields {
+    public final class Fields {
         private final Set<String> seen = new HashSet<>();
         private String key = "";
 
         /** Moves to the next value that is not null. The caller must read or {@link #skip} it. */
-        boolean next() throws IOException {
+        public boolean next() throws IOException {
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
                 key = parser.currentName().toLowerCase(Locale.ROOT);
                 if (!seen.add(key)) {
@@ -86,17 +86,17 @@ final class JsonCursor implements Closeable {
         }
 
         /** As the file spells it. */
-        String spelling() throws IOException {
+        public String spelling() throws IOException {
             return parser.currentName();
         }
 
         /** In lower case: Go, which writes and reads most of these files, ignores the case of keys. */
-        String key() {
+        public String key() {
             return key;
         }
     }
 
-    Fields fields() {
+    public Fields fields() {
         if (!atObject()) {
             throw problem("must be an object");
         }
@@ -104,7 +104,7 @@ final class JsonCursor implements Closeable {
     }
 
     /** For a value that the object just read had to have. */
-    <T> T required(@Nullable T value, String key) {
+    public <T> T required(@Nullable T value, String key) {
         if (value == null) {
             throw problem("has no " + key);
         }
@@ -112,7 +112,7 @@ final class JsonCursor implements Closeable {
     }
 
     /** Reads an object of which one key matters. */
-    <T> T field(String key, Step<T> reading) throws IOException {
+    public <T> T field(String key, Step<T> reading) throws IOException {
         T value = null;
         for (Fields fields = fields(); fields.next(); ) {
             if (fields.key().equals(key)) {
@@ -124,7 +124,7 @@ final class JsonCursor implements Closeable {
         return required(value, key);
     }
 
-    <T> List<T> list(Step<T> item) throws IOException {
+    public <T> List<T> list(Step<T> item) throws IOException {
         List<T> items = new ArrayList<>();
         for (beginList(); nextItem(); ) {
             if (items.size() == Limits.LIST_ITEMS) {
@@ -135,38 +135,38 @@ final class JsonCursor implements Closeable {
         return items;
     }
 
-    void beginList() {
+    public void beginList() {
         if (!atList()) {
             throw problem("must be a list");
         }
     }
 
-    boolean nextItem() throws IOException {
+    public boolean nextItem() throws IOException {
         return parser.nextToken() != JsonToken.END_ARRAY;
     }
 
-    boolean atObject() {
+    public boolean atObject() {
         return parser.hasToken(JsonToken.START_OBJECT);
     }
 
-    boolean atString() {
+    public boolean atString() {
         return parser.hasToken(JsonToken.VALUE_STRING);
     }
 
-    boolean atList() {
+    public boolean atList() {
         return parser.hasToken(JsonToken.START_ARRAY);
     }
 
     /** At a string that is not a number in quotes. */
-    boolean atName() throws IOException {
+    public boolean atName() throws IOException {
         return atString() && !string().matches("[\\s0-9]+");
     }
 
-    void skip() throws IOException {
+    public void skip() throws IOException {
         parser.skipChildren();
     }
 
-    String string() throws IOException {
+    public String string() throws IOException {
         if (!atString()) {
             throw problem("must be a string");
         }
@@ -174,7 +174,7 @@ final class JsonCursor implements Closeable {
     }
 
     /** A number below 2^64, which may be in quotes. */
-    long unsigned() throws IOException {
+    public long unsigned() throws IOException {
         if (parser.hasToken(JsonToken.VALUE_NUMBER_INT) && parser.getNumberType() == JsonParser.NumberType.INT) {
             int small = parser.getIntValue();
             if (small >= 0) {
@@ -194,7 +194,7 @@ final class JsonCursor implements Closeable {
     }
 
     /** 32 bytes, or four 64-bit limbs with the least significant first, as older files have them. */
-    byte[] bytes32() throws IOException {
+    public byte[] bytes32() throws IOException {
         int count = 0;
         long allBits = 0;
         for (beginList(); nextItem(); count++) {
@@ -219,7 +219,7 @@ final class JsonCursor implements Closeable {
         return bytes;
     }
 
-    Fr element() throws IOException {
+    public Fr element() throws IOException {
         byte[] bytes = bytes32();
         if (!Fr.isCanonical(bytes, 0)) {
             throw problem("is not a field element");
@@ -227,18 +227,18 @@ final class JsonCursor implements Closeable {
         return Fr.fromBytes(bytes, 0);
     }
 
-    void requireEnd() throws IOException {
+    public void requireEnd() throws IOException {
         if (parser.nextToken() != null) {
             throw new InvalidInputException("more follows the end of the job: a file holds one job");
         }
     }
 
     /** Where the cursor stands, as a JSON pointer such as {@code /Sector/Miner}. */
-    String pointer() {
+    public String pointer() {
         return Quoting.printable(parser.getParsingContext().pathAsPointer().toString());
     }
 
-    InvalidInputException problem(String predicate) {
+    public InvalidInputException problem(String predicate) {
         return new InvalidInputException(pointer() + " " + predicate);
     }
 

@@ -1,11 +1,15 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.forms;
 
 import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.input.JsonCursor.Fields;
-import io.sealgrid.proofs.input.Opening.Column;
-import io.sealgrid.proofs.input.Opening.Columns;
-import io.sealgrid.proofs.input.Opening.Level;
-import io.sealgrid.proofs.input.Opening.Path;
+import io.sealgrid.proofs.internal.codec.JsonCursor;
+import io.sealgrid.proofs.internal.codec.JsonCursor.Fields;
+import io.sealgrid.proofs.internal.draft.JobDraft;
+import io.sealgrid.proofs.internal.vanilla.MerklePath;
+import io.sealgrid.proofs.internal.vanilla.MerklePath.Level;
+import io.sealgrid.proofs.internal.vanilla.Opening;
+import io.sealgrid.proofs.internal.vanilla.Opening.Column;
+import io.sealgrid.proofs.internal.vanilla.Opening.Columns;
+import io.sealgrid.proofs.internal.vanilla.Openings;
 import io.sealgrid.proofs.porep.SealProof;
 import java.io.IOException;
 import java.util.List;
@@ -22,7 +26,7 @@ final class JsonOpenings {
     }
 
     /** The object's one key is the name of a seal proof, of which only the size counts. */
-    static void read(JsonCursor json, Job job) throws IOException {
+    static void read(JsonCursor json, JobDraft job) throws IOException {
         for (Fields fields = json.fields(); fields.next(); ) {
             if (fields.key().startsWith("stackeddrg")) {
                 new JsonOpenings(json)
@@ -44,8 +48,8 @@ final class JsonOpenings {
     }
 
     private Opening opening() throws IOException {
-        Path data = null;
-        Path replica = null;
+        MerklePath data = null;
+        MerklePath replica = null;
         Columns columns = null;
         for (Fields fields = json.fields(); fields.next(); ) {
             switch (fields.key()) {
@@ -79,7 +83,7 @@ final class JsonOpenings {
 
     private Column column() throws IOException {
         Labels found = null;
-        Path path = null;
+        MerklePath path = null;
         for (Fields fields = json.fields(); fields.next(); ) {
             switch (fields.key()) {
                 case "column" -> found = labels();
@@ -104,12 +108,12 @@ final class JsonOpenings {
         return new Labels(json.required(node, "index"), json.required(rows, "rows"));
     }
 
-    private Path path() throws IOException {
+    private MerklePath path() throws IOException {
         return json.field("data", this::pathVariant);
     }
 
-    private Path pathVariant() throws IOException {
-        Path path = null;
+    private MerklePath pathVariant() throws IOException {
+        MerklePath path = null;
         for (Fields fields = json.fields(); fields.next(); ) {
             switch (fields.key()) {
                 case "single", "sub", "top" -> {
@@ -124,7 +128,7 @@ final class JsonOpenings {
         return json.required(path, "Single, Sub or Top");
     }
 
-    private Path pathParts() throws IOException {
+    private MerklePath pathParts() throws IOException {
         Fr root = null;
         Fr leaf = null;
         List<Level> base = null;
@@ -143,7 +147,7 @@ final class JsonOpenings {
         List<Level> levels = Stream.of(json.required(base, "path or base_proof"), sub, top)
                 .flatMap(List::stream)
                 .toList();
-        return new Path(json.required(root, "root"), json.required(leaf, "leaf"), levels);
+        return new MerklePath(json.required(root, "root"), json.required(leaf, "leaf"), levels);
     }
 
     private List<Level> levels() throws IOException {

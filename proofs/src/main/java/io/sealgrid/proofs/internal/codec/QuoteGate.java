@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,13 +10,13 @@ import java.io.InputStream;
  * <p>No read goes beyond a quote. Jackson reports a string as soon as it sees the opening quote, so at that moment the
  * whole body is still here. {@link #readStringBody} takes it, and the parser goes on as if the string were empty.
  */
-final class QuoteGate extends BlockStream {
+public final class QuoteGate extends BlockStream {
     private final InputStream source;
     private final byte[] buffer = new byte[1 << 16];
     private int position;
     private int limit;
 
-    QuoteGate(InputStream source) {
+    public QuoteGate(InputStream source) {
         this.source = source;
     }
 
@@ -28,7 +28,7 @@ final class QuoteGate extends BlockStream {
     }
 
     /** Reads some of the bytes before the next quote, and returns how many: 0 once it is reached. */
-    int readStringBody(byte[] into) throws IOException {
+    public int readStringBody(byte[] into) throws IOException {
         if (!fill()) {
             throw new EOFException();
         }

@@ -1,6 +1,6 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
-import static io.sealgrid.proofs.input.Peekable.ANY;
+import static io.sealgrid.proofs.internal.codec.Peekable.ANY;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -14,10 +14,10 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 
 /** Brings JSON text to UTF-8 without a byte-order mark. Windows PowerShell's {@code >} writes UTF-16. */
-final class Utf8Text {
+public final class Utf8Text {
     private Utf8Text() {}
 
-    static Peekable of(Peekable text) throws IOException {
+    public static Peekable of(Peekable text) throws IOException {
         if (text.startsWith(0xff, 0xfe) || text.startsWith(0xfe, 0xff)) {
             return transcode(text, UTF_16);
         }

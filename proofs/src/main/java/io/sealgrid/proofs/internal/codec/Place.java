@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -9,12 +9,12 @@ import java.io.EOFException;
 import java.io.IOException;
 
 /** Turns a failure into a message that begins with where it happened. */
-final class Place {
-    static final String CUT_SHORT = "the job is cut short";
+public final class Place {
+    public static final String CUT_SHORT = "the job is cut short";
 
     private Place() {}
 
-    static <T> T at(String place, Step<T> step) {
+    public static <T> T at(String place, Step<T> step) {
         try {
             return step.run();
         } catch (BadSectorsException e) {
@@ -27,11 +27,11 @@ final class Place {
     }
 
     /** Both count from 0. */
-    static String of(int partition, int challenge) {
+    public static String of(int partition, int challenge) {
         return "partition " + partition + ", challenge " + challenge;
     }
 
-    static String describe(IOException failure) {
+    public static String describe(IOException failure) {
         return Quoting.printable(
                 switch (failure) {
                     case EOFException _ -> CUT_SHORT;

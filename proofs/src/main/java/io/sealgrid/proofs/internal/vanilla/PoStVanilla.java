@@ -1,9 +1,9 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.vanilla;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.PackedElements;
-import io.sealgrid.proofs.input.Opening.Path;
+import io.sealgrid.proofs.internal.codec.BincodeCursor;
 import io.sealgrid.proofs.post.PoStProof;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One sector's {@code FallbackPoStSectorProof}, which is in bincode. */
-sealed interface PoStVanilla {
+public sealed interface PoStVanilla {
     /** It has the right shape and agrees with itself. */
     record Sound(long sector, Fr commR, List<Long> nodes, List<Fr> opening) implements PoStVanilla {}
 
@@ -42,7 +42,7 @@ sealed interface PoStVanilla {
     private static Sound read(BincodeCursor in, long sector, PoStProof proof) throws IOException {
         Fr commR = in.element();
         in.requireLength(1, "sectors");
-        List<Path> paths = in.list(proof.challengesPerSector(), "paths", in::path);
+        List<MerklePath> paths = in.list(proof.challengesPerSector(), "paths", () -> MerklePath.read(in));
         Fr commC = in.element();
         Fr commRLast = in.element();
         in.requireEnd("is past the end of the vanilla proof");
@@ -50,7 +50,7 @@ sealed interface PoStVanilla {
         List<Integer> arities = proof.size().treeArities();
         List<Long> nodes = new ArrayList<>();
         List<Fr> opening = new ArrayList<>(List.of(commRLast, commC));
-        for (Path path : paths) {
+        for (MerklePath path : paths) {
             String name = "the path of challenge " + nodes.size();
             nodes.add(path.node(name, arities));
             if (!path.root().equals(commRLast)) {

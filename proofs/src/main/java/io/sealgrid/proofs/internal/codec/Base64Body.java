@@ -1,4 +1,4 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
@@ -11,7 +11,7 @@ import java.util.HexFormat;
  * Decodes the body of a JSON string as base64, piece by piece. It may be wrapped at any width, unpadded or URL-safe,
  * and may use JSON's escapes: .NET writes each plus sign as one, and PHP each slash.
  */
-final class Base64Body extends BlockStream {
+public final class Base64Body extends BlockStream {
     private static final int PIECE_BYTES = 1 << 13;
     private static final int GROUP_DIGITS = 4;
     private static final int UNICODE_ESCAPE_CHARS = 6;
@@ -32,7 +32,7 @@ final class Base64Body extends BlockStream {
     private boolean padded;
     private boolean ended;
 
-    Base64Body(QuoteGate source) {
+    public Base64Body(QuoteGate source) {
         this.source = source;
     }
 

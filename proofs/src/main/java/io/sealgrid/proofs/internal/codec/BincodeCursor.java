@@ -1,9 +1,7 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.codec;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.input.Opening.Level;
-import io.sealgrid.proofs.input.Opening.Path;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,42 +14,26 @@ import java.util.List;
  * Typed reads from bincode. Fields follow each other without names, little-endian; a variant begins with a 32-bit tag and
  * a list with a 64-bit length.
  */
-final class BincodeCursor {
-    /** A path is Single, Sub or Top: in one, two or three parts. */
-    private static final int PATH_VARIANTS = 3;
-
+public final class BincodeCursor {
     private final InputStream in;
     private final ByteBuffer last = ByteBuffer.allocate(Fr.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private long position;
 
-    BincodeCursor(InputStream in) {
+    public BincodeCursor(InputStream in) {
         this.in = in;
     }
 
-    /** rust-fil-proofs' {@code MerkleProof}. */
-    Path path() throws IOException {
-        int parts = tag(PATH_VARIANTS) + 1;
-        if (parts == 1) {
-            return new Path(element(), element(), list(this::level));
-        }
-        List<Level> levels = new ArrayList<>();
-        for (int part = 0; part < parts; part++) {
-            levels.addAll(list(this::level));
-        }
-        return new Path(element(), element(), levels);
-    }
-
-    <T> List<T> list(Step<T> item) throws IOException {
+    public <T> List<T> list(Step<T> item) throws IOException {
         return items(length(), item);
     }
 
     /** A list whose length is known, such as 10 "paths". */
-    <T> List<T> list(int expected, String things, Step<T> item) throws IOException {
+    public <T> List<T> list(int expected, String things, Step<T> item) throws IOException {
         requireLength(expected, things);
         return items(expected, item);
     }
 
-    void requireLength(int expected, String things) throws IOException {
+    public void requireLength(int expected, String things) throws IOException {
         long length = unsigned64();
         if (length != expected) {
             throw new InvalidInputException(
@@ -59,7 +41,7 @@ final class BincodeCursor {
         }
     }
 
-    int length() throws IOException {
+    public int length() throws IOException {
         long length = unsigned64();
         if (length < 0 || length > Limits.LIST_ITEMS) {
             throw problem(Long.BYTES, "begins a list of %s items".formatted(Long.toUnsignedString(length)));
@@ -67,7 +49,7 @@ final class BincodeCursor {
         return (int) length;
     }
 
-    int tag(int variants) throws IOException {
+    public int tag(int variants) throws IOException {
         long tag = unsigned32();
         if (tag >= variants) {
             throw problem(Integer.BYTES, "names the unknown variant " + tag);
@@ -75,15 +57,15 @@ final class BincodeCursor {
         return (int) tag;
     }
 
-    long unsigned32() throws IOException {
+    public long unsigned32() throws IOException {
         return Integer.toUnsignedLong(next(Integer.BYTES).getInt(0));
     }
 
-    long unsigned64() throws IOException {
+    public long unsigned64() throws IOException {
         return next(Long.BYTES).getLong(0);
     }
 
-    Fr element() throws IOException {
+    public Fr element() throws IOException {
         byte[] bytes = next(Fr.BYTES).array();
         if (!Fr.isCanonical(bytes, 0)) {
             throw problem(Fr.BYTES, "does not begin a field element");
@@ -91,24 +73,20 @@ final class BincodeCursor {
         return Fr.fromBytes(bytes, 0);
     }
 
-    byte[] bytes32() throws IOException {
+    public byte[] bytes32() throws IOException {
         return next(Fr.BYTES).array().clone();
     }
 
-    void skip(long bytes) throws IOException {
+    public void skip(long bytes) throws IOException {
         in.skipNBytes(bytes);
         position += bytes;
     }
 
     /** The complaint follows "byte 7 of the bincode". */
-    void requireEnd(String complaint) throws IOException {
+    public void requireEnd(String complaint) throws IOException {
         if (in.read() >= 0) {
             throw problem(0, complaint);
         }
-    }
-
-    private Level level() throws IOException {
-        return new Level(list(this::element), unsigned64());
     }
 
     private static <T> List<T> items(int count, Step<T> item) throws IOException {

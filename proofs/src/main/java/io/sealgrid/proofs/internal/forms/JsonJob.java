@@ -1,9 +1,16 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.forms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sealgrid.proofs.Quoting;
-import io.sealgrid.proofs.input.JsonCursor.Fields;
+import io.sealgrid.proofs.internal.codec.Base64Body;
+import io.sealgrid.proofs.internal.codec.JsonCursor;
+import io.sealgrid.proofs.internal.codec.JsonCursor.Fields;
+import io.sealgrid.proofs.internal.codec.Peekable;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.codec.QuoteGate;
+import io.sealgrid.proofs.internal.codec.Utf8Text;
+import io.sealgrid.proofs.internal.draft.JobDraft;
 import io.sealgrid.proofs.porep.SealProof;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.sector.Randomness;
@@ -18,15 +25,17 @@ final class JsonJob {
 
     private final JsonCursor json;
     private final QuoteGate gate;
-    private final Job job;
+    private final JobDraft job;
+    private final JsonRequest requestKeys;
 
-    private JsonJob(JsonCursor json, QuoteGate gate, Job job) {
+    private JsonJob(JsonCursor json, QuoteGate gate, JobDraft job) {
         this.json = json;
         this.gate = gate;
         this.job = job;
+        requestKeys = new JsonRequest(job.request);
     }
 
-    static void read(Peekable content, Job job) throws IOException {
+    static void read(Peekable content, JobDraft job) throws IOException {
         Peekable text = Utf8Text.of(content);
         String start = Quoting.quote(new String(text.peek(SHOWN_BYTES), UTF_8));
         QuoteGate gate = new QuoteGate(text);
@@ -38,7 +47,7 @@ final class JsonJob {
 
     private void envelope() throws IOException {
         for (Fields fields = json.fields(); fields.next(); ) {
-            if (job.request.read(fields.key().replace("_", ""), json, gate)) {
+            if (requestKeys.read(fields.key().replace("_", ""), json, gate)) {
                 continue;
             }
             switch (fields.key()) {

@@ -1,9 +1,12 @@
-package io.sealgrid.proofs.input;
+package io.sealgrid.proofs.internal.draft;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.PackedElements;
-import io.sealgrid.proofs.input.PackedOpening.Roots;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.vanilla.Openings;
+import io.sealgrid.proofs.internal.vanilla.PackedOpening;
+import io.sealgrid.proofs.internal.vanilla.PackedOpening.Roots;
 import io.sealgrid.proofs.job.LazyPartitions;
 import io.sealgrid.proofs.porep.SealProof;
 import io.sealgrid.proofs.porep.SealStatement;
@@ -15,10 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Checks that a job that was read to its end opens exactly what its statement asks for. */
-final class SectorCheck {
+public final class SectorCheck {
     private SectorCheck() {}
 
-    static Sector check(Job job) {
+    public static Sector check(JobDraft job) {
         Openings openings = job.openings();
         SealStatement statement = statement(job);
         checkSize(job, openings, statement.proof());
@@ -47,8 +50,8 @@ final class SectorCheck {
         return new Assignment(statement.publicInputs(partition), PackedElements.concat(advice));
     }
 
-    private static SealStatement statement(Job job) {
-        Fact<Long> numbered = job.request.registeredProof();
+    private static SealStatement statement(JobDraft job) {
+        AgreedValue<Long> numbered = job.request.registeredProof;
         numbered.find().ifPresent(number -> job.proof.state(numbered.source(), SealProof.ofNumber(number)));
         long sector = job.sector
                 .find()
@@ -64,12 +67,12 @@ final class SectorCheck {
                 job.seed.require());
     }
 
-    private static void checkSize(Job job, Openings openings, SealProof proof) {
+    private static void checkSize(JobDraft job, Openings openings, SealProof proof) {
         job.sectorBytes.state("its registered_proof " + proof, proof.size().bytes());
         job.sectorBytes.state("its vanilla_proofs", openings.size().bytes());
     }
 
-    private static void checkReplicaId(Job job, SealStatement statement) {
+    private static void checkReplicaId(JobDraft job, SealStatement statement) {
         if (!statement.replicaId().equals(job.replicaId.require())) {
             String origin = job.miner.find().isPresent()
                     ? "by " + job.miner.source()
