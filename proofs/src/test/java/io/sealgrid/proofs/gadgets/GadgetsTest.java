@@ -13,7 +13,6 @@ import io.sealgrid.proofs.r1cs.Num;
 import io.sealgrid.proofs.r1cs.RowEvaluator;
 import io.sealgrid.proofs.r1cs.Wires;
 import io.sealgrid.proofs.r1cs.Witness;
-import io.sealgrid.proofs.testing.SharedFiles;
 import io.sealgrid.proofs.testing.Witnesses;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -25,6 +24,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GadgetsTest {
@@ -52,12 +52,15 @@ class GadgetsTest {
                 .isEqualTo(Fr.fromDigest(Hashing.sha256().hashBytes(plain).asBytes()));
     }
 
+    /** The hashes of 0, 1, 2... in the tests of github.com/argumentcomputer/neptune, commit 86377d0, src/poseidon.rs. */
     @ParameterizedTest
-    @ValueSource(ints = {2, 4, 8, 11})
-    void poseidonAgreesWithNeptune(int arity) {
-        String digest = SharedFiles.json("public-data/poseidon-neptune.json")
-                .at("/" + arity + "/digest_be_hex")
-                .asText();
+    @CsvSource({
+        "2, 396508d75e76a56b739e0fd902efe161a6fba9339d05a69d2e203c369a02e7ff",
+        "4, 58a54b10a9e5848a00db3c6579229399fb6b4605bf1327ec019814ff6662075d",
+        "8, 2394611da3a5de5512010042116770774b682e9d9cc4aed92a9934f56d38a5e6",
+        "11, 0c0fc1b2e5227f286ca537e232ebe87a09f3dcd8ccb08fc1cee3bbc32b693163"
+    })
+    void poseidonAgreesWithNeptune(int arity, String digest) {
         CircuitBuilder builder = new CircuitBuilder();
         Poseidon.hash(
                 builder,

@@ -1,9 +1,10 @@
 package io.sealgrid.proofs.params;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.curve.Group;
@@ -11,9 +12,9 @@ import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.testing.ReferenceFiles;
-import io.sealgrid.proofs.testing.SharedFiles;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,19 +26,27 @@ class ParameterFolderTest {
     @TempDir
     Path folder;
 
+    /**
+     * The digest is that of parameters.json in github.com/filecoin-project/rust-fil-proofs, commit 87348a7:
+     * {@code jq -r 'to_entries[] | "\(.key) \(.value.cid) \(.value.digest) \(.value.sector_size)"' | grep -v update-poseidon
+     * | LC_ALL=C sort | sha256sum}.
+     */
     @Test
     void theTableIsThatOfFilecoinsParametersJson() {
-        JsonNode official = SharedFiles.json("public-data/parameters.json");
-        for (CircuitId circuit : CircuitId.all()) {
-            OfficialFiles files = OfficialFiles.of(circuit);
-            for (OfficialFiles.Entry entry : List.of(files.params(), files.vk())) {
-                JsonNode facts = official.required(entry.name());
-                assertThat(entry.cid()).isEqualTo(facts.required("cid").asText());
-                assertThat(entry.digest()).isEqualTo(facts.required("digest").asText());
-                assertThat(circuit.size().bytes())
-                        .isEqualTo(facts.required("sector_size").asLong());
-            }
-        }
+        String table = CircuitId.all().stream()
+                .flatMap(circuit -> Stream.of(
+                                OfficialFiles.of(circuit).params(),
+                                OfficialFiles.of(circuit).vk())
+                        .map(file -> "%s %s %s %d\n"
+                                .formatted(
+                                        file.name(),
+                                        file.cid(),
+                                        file.digest(),
+                                        circuit.size().bytes())))
+                .sorted()
+                .collect(Collectors.joining());
+        assertThat(Hashing.sha256().hashString(table, UTF_8))
+                .hasToString("fd3d2a427a3fce87f691f378bfb014a8c8e4caf5ef3c999a062066ee5b70a602");
     }
 
     @ParameterizedTest

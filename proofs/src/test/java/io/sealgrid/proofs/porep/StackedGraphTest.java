@@ -5,27 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.sealgrid.proofs.sector.SectorSize;
-import io.sealgrid.proofs.testing.SharedFiles;
 import java.util.Arrays;
-import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StackedGraphTest {
+    /** From storage-proofs-porep/parent_cache.json of github.com/filecoin-project/rust-fil-proofs, commit 87348a7. */
     @ParameterizedTest
-    @ValueSource(strings = {"StackedDrg2KiBV1", "StackedDrg2KiBV1_1", "StackedDrg8MiBV1", "StackedDrg8MiBV1_1"})
-    void theWholeParentTableHasAPublishedDigest(String name) {
+    @CsvSource({
+        "StackedDrg2KiBV1, 3da49221e2ed55371b86d0bf3d6526fcf128af61bed904f966428db1b531750d",
+        "StackedDrg2KiBV1_1, 840057702eea7652cf97e04306c30fe57174714d90de156a25eddd6075c25b97",
+        "StackedDrg8MiBV1_1, 03cd13565ded97c240a5f52e54295ad127bd0461b57904cb3a4d79b097bbecab",
+        "StackedDrg8MiBV1, a76604f2f59f2744c7151653bbb1d8596b6b57d295e6fa6c1f0c41d725b502ce"
+    })
+    void theWholeParentTableHasItsPublishedDigest(String name, String published) {
         SealProof proof = SealProof.ofName(name);
-        List<String> published = SharedFiles.json("public-data/parent_cache.json")
-                .valueStream()
-                .filter(table ->
-                        table.get("sector_size").asLong() == proof.size().bytes())
-                .map(table -> table.get("digest").asText())
-                .toList();
-
         StackedGraph graph = new StackedGraph(proof);
         Hasher table = Hashing.sha256().newHasher();
         for (long node = 0; node < proof.size().nodes(); node++) {
@@ -33,7 +30,7 @@ class StackedGraphTest {
                 table.putInt((int) parent);
             }
         }
-        assertThat(table.hash().toString()).isIn(published);
+        assertThat(table.hash().toString()).isEqualTo(published);
     }
 
     @Property
