@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitsTest {
     private static final String ENVELOPE = envelope(Jobs.output("sealed-2KiB"));
@@ -76,12 +77,20 @@ class LimitsTest {
                 .hasSize(1);
     }
 
-    @Test
-    void keysInOneObjectAreLimited() {
-        String members = IntStream.range(0, Limits.KEYS_IN_AN_OBJECT)
-                .mapToObj(i -> "\"k" + i + "\":0")
-                .collect(joining(","));
-        assertRefused(with(members, ENVELOPE)).withMessageContaining("past the limit of 1000 keys");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "%s",
+                "\"unknown\":{%s,\"a\":0,\"b\":0,\"c\":0}",
+                "\"unknown\":[{\"a\":{%s,\"a\":0,\"b\":0,\"c\":0}}]"
+            })
+    void keysInOneObjectAreLimitedWhereverItIs(String place) {
+        int others = 3;
+        assertThat(Jobs.read(utf8(with(place.replace("%s", keys(Limits.KEYS_IN_AN_OBJECT - others)), ENVELOPE)))
+                        .partitions())
+                .hasSize(1);
+        assertRefused(with(place.replace("%s", keys(Limits.KEYS_IN_AN_OBJECT - others + 1)), ENVELOPE))
+                .withMessageContaining("past the limit of 1000 keys");
     }
 
     @ParameterizedTest
@@ -107,6 +116,10 @@ class LimitsTest {
         byte[] file = BincodeWriter.of("sealed-2KiB");
         Arrays.fill(file, 96, 104, (byte) 0xff);
         assertRefused(file).withMessageEndingWith("byte 96 of the bincode begins a list of 18446744073709551615 items");
+    }
+
+    private static String keys(int count) {
+        return IntStream.range(0, count).mapToObj(i -> "\"k" + i + "\":0").collect(joining(","));
     }
 
     private static String nested(int depth) {

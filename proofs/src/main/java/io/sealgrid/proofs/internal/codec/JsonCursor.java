@@ -9,9 +9,12 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.field.Fr;
+import java.io.CharArrayWriter;
+import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackReader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -26,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** Typed reads from streaming JSON. Each begins on the first token of a value and ends on its last. */
 public final class JsonCursor implements Closeable {
     private static final JsonFactory FACTORY = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -43,24 +45,33 @@ public final class JsonCursor implements Closeable {
 
     private static final int LIMBS = Fr.BYTES / Long.BYTES;
 
+    /** Every number of so many digits is an int. */
+    private static final int INT_DIGITS = 9;
+
+    private final PushbackReader text;
     private final JsonParser parser;
     private final long[] numbers = new long[Fr.BYTES];
 
-    private JsonCursor(JsonParser parser) {
-        this.parser = parser;
+    private JsonCursor(InputStream bytes) throws IOException {
+        text = new PushbackReader(TextDecoding.reader(bytes), JsonStringReader.BUFFER_CHARS);
+        parser = FACTORY.createParser(text);
     }
 
-    /** Stands on the object that UTF-8 text must begin with. Other kinds of file are refused in the given words. */
-    public static JsonCursor atRoot(InputStream text, String otherwise) throws IOException {
-        JsonParser parser = FACTORY.createParser(text);
+    /** Stands on the object that the text must begin with. Other kinds of file are refused in the given words. */
+    public static JsonCursor ofObject(InputStream bytes, String otherwise) throws IOException {
+        return at(JsonToken.START_OBJECT, bytes, otherwise);
+    }
+
+    private static JsonCursor at(JsonToken first, InputStream bytes, String otherwise) throws IOException {
         try {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
+            JsonCursor json = new JsonCursor(bytes);
+            if (json.parser.nextToken() != first) {
                 throw new InvalidInputException(otherwise);
             }
-        } catch (JsonProcessingException e) {
+            return json;
+        } catch (JsonProcessingException | CharConversionException e) {
             throw new InvalidInputException(otherwise, e);
         }
-        return new JsonCursor(parser);
     }
 
     /** The keys of one object. */
@@ -75,9 +86,7 @@ public final class JsonCursor implements Closeable {
                 if (!seen.add(key)) {
                     throw problem("is given twice");
                 }
-                if (seen.size() > Limits.KEYS_IN_AN_OBJECT) {
-                    throw problem("is past the limit of %d keys in an object".formatted(Limits.KEYS_IN_AN_OBJECT));
-                }
+                requireFewKeys();
                 if (parser.nextToken() != JsonToken.VALUE_NULL) {
                     return true;
                 }
@@ -162,8 +171,34 @@ public final class JsonCursor implements Closeable {
         return atString() && !string().matches("[\\s0-9]+");
     }
 
+    /** Passes over a value, within the same limits as one that is read. */
     public void skip() throws IOException {
-        parser.skipChildren();
+        for (int depth = parser.currentToken().isStructStart() ? 1 : 0; depth > 0; ) {
+            switch (parser.nextToken()) {
+                case START_OBJECT, START_ARRAY -> depth++;
+                case END_OBJECT, END_ARRAY -> depth--;
+                case FIELD_NAME -> requireFewKeys();
+                default -> {}
+            }
+        }
+    }
+
+    private void requireFewKeys() {
+        if (parser.getParsingContext().getEntryCount() > Limits.KEYS_IN_AN_OBJECT) {
+            throw problem("is past the limit of %d keys in an object".formatted(Limits.KEYS_IN_AN_OBJECT));
+        }
+    }
+
+    /** The bytes of a string of any length. They must be read to their end before the cursor moves. */
+    public InputStream base64() throws IOException {
+        if (!atString()) {
+            throw problem("must be base64");
+        }
+        // Jackson reports a string at its opening quote, so the body is what it has read ahead and what follows.
+        CharArrayWriter readAhead = new CharArrayWriter();
+        parser.releaseBuffered(readAhead);
+        text.unread(readAhead.toCharArray());
+        return new Base64Stream(new JsonStringReader(text));
     }
 
     public String string() throws IOException {
@@ -175,7 +210,7 @@ public final class JsonCursor implements Closeable {
 
     /** A number below 2^64, which may be in quotes. */
     public long unsigned() throws IOException {
-        if (parser.hasToken(JsonToken.VALUE_NUMBER_INT) && parser.getNumberType() == JsonParser.NumberType.INT) {
+        if (parser.hasToken(JsonToken.VALUE_NUMBER_INT) && parser.getTextLength() <= INT_DIGITS) {
             int small = parser.getIntValue();
             if (small >= 0) {
                 return small;

@@ -2,10 +2,10 @@ package io.sealgrid.proofs.internal.codec;
 
 /** What a job may cost before it is refused. docs/formats.md states these. */
 public final class Limits {
-    /** Of a file, and of its content once decompressed. The largest real job, a non-interactive one, has 660 MB. */
+    /** Of a file, and of its content once decompressed. The largest real job, a non-interactive one, has 650 MB. */
     public static final long BYTES = 2L << 30;
 
-    /** That job has about 150 million numbers, keys and brackets. */
+    /** That job has about 143 million numbers, keys and brackets. */
     public static final long JSON_TOKENS = 250_000_000;
 
     public static final int JSON_DEPTH = 64;

@@ -1,69 +1,86 @@
 package io.sealgrid.proofs.internal.codec;
 
-import static io.sealgrid.proofs.internal.codec.Peekable.ANY;
+import static org.apache.commons.compress.compressors.CompressorStreamFactory.GZIP;
+import static org.apache.commons.compress.compressors.CompressorStreamFactory.XZ;
+import static org.apache.commons.compress.compressors.CompressorStreamFactory.ZSTANDARD;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.google.common.base.Throwables;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.zip.GZIPInputStream;
-import org.tukaani.xz.XZInputStream;
+import java.util.Map;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 
-/** Takes off one layer of gzip, xz or zstd, if there is one. */
-public final class Unpacking extends BlockStream {
-    private static final int GZIP_BUFFER_BYTES = 1 << 16;
-    private static final String ZSTD_CUT_SHORT = "Truncated source";
+/** Takes off one layer of gzip, xz or zstd, if there is one, and keeps both sides of it within {@link Limits#BYTES}. */
+public final class Unpacking {
+    private static final Map<String, String> FORMATS = Map.of(GZIP, "gzip", XZ, "xz", ZSTANDARD, "zstd");
+    private static final CompressorStreamFactory DECODERS = new CompressorStreamFactory(true, Limits.XZ_MEMORY_KIB);
+    private static final int BUFFER_BYTES = 1 << 16;
 
-    private final String format;
-    private final InputStream decoder;
-    private final InputStream content;
+    private Unpacking() {}
 
-    private Unpacking(String format, Step<InputStream> opening) {
-        this.format = format;
+    /** The result supports {@code mark}. Closing it frees the decoder and leaves the source open. */
+    public static InputStream open(InputStream source) throws IOException {
+        InputStream in = bounded(CloseShieldInputStream.wrap(source));
+        String format = formatOf(in);
+        String name = FORMATS.get(format);
+        if (name == null) {
+            return in;
+        }
         try {
-            decoder = opening.run();
-        } catch (IOException e) {
-            throw failure(format, e);
+            return bounded(new ProxyInputStream(DECODERS.createCompressorInputStream(format, in)) {
+                @Override
+                protected void handleIOException(IOException e) {
+                    throw failure(name, e);
+                }
+            });
+        } catch (CompressorException e) {
+            throw failure(name, e);
         }
-        content = new BoundedStream(decoder);
     }
 
-    /** Closing the result frees the decoder and leaves the source open. */
-    public static Peekable open(InputStream source) throws IOException {
-        Peekable in = new Peekable(new BoundedStream(source));
-        if (in.startsWith(0x1f, 0x8b)) {
-            return new Peekable(new Unpacking("gzip", () -> new GZIPInputStream(in, GZIP_BUFFER_BYTES)));
+    public static void checkSize(long bytes) {
+        if (bytes > Limits.BYTES) {
+            throw new InvalidInputException(
+                    "the job is larger than the limit of %d GiB, compressed or not".formatted(Limits.BYTES >> 30));
         }
-        if (in.startsWith(0xfd, '7', 'z', 'X', 'Z', 0)) {
-            return new Peekable(new Unpacking("xz", () -> new XZInputStream(in, Limits.XZ_MEMORY_KIB)));
-        }
-        // pzstd begins with a skippable frame.
-        if (in.startsWith(0x28, 0xb5, 0x2f, 0xfd) || in.startsWith(ANY, 0x2a, 0x4d, 0x18)) {
-            return new Peekable(new Unpacking("zstd", () -> new ZstdInputStreamNoFinalizer(in)));
-        }
-        return in;
     }
 
-    @Override
-    int readSome(byte[] into, int offset, int length) {
+    private static String formatOf(InputStream in) throws IOException {
         try {
-            return content.read(into, offset, length);
-        } catch (IOException e) {
-            throw failure(format, e);
+            return CompressorStreamFactory.detect(in);
+        } catch (CompressorException plain) {
+            if (plain.getCause() instanceof IOException unreadable) {
+                throw unreadable;
+            }
+            return "";
         }
     }
 
-    @Override
-    public void close() throws IOException {
-        decoder.close();
+    private static InputStream bounded(InputStream in) throws IOException {
+        return new BufferedInputStream(
+                BoundedInputStream.builder()
+                        .setInputStream(in)
+                        .setMaxCount(Limits.BYTES + 1)
+                        .setOnMaxCount((_, count) -> checkSize(count))
+                        .get(),
+                BUFFER_BYTES);
     }
 
-    private static InvalidInputException failure(String format, IOException cause) {
+    private static InvalidInputException failure(String format, IOException failure) {
+        Throwable cause = Throwables.getRootCause(failure);
         String message = String.valueOf(cause.getMessage());
-        String reason = cause instanceof EOFException || message.equals(ZSTD_CUT_SHORT) ? "it is cut short" : message;
+        boolean cutShort = cause instanceof EOFException || message.startsWith("Truncated");
         return new InvalidInputException(
-                "the %s data cannot be decompressed: %s".formatted(format, Quoting.printable(reason)), cause);
+                "the %s data cannot be decompressed: %s"
+                        .formatted(format, cutShort ? "it is cut short" : Quoting.printable(message)),
+                failure);
     }
 }

@@ -2,8 +2,6 @@ package io.sealgrid.proofs.internal.forms;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
-import io.sealgrid.proofs.internal.codec.BoundedStream;
-import io.sealgrid.proofs.internal.codec.Peekable;
 import io.sealgrid.proofs.internal.codec.Place;
 import io.sealgrid.proofs.internal.codec.Unpacking;
 import io.sealgrid.proofs.internal.draft.JobDraft;
@@ -13,10 +11,14 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Opens a job's file, and parses it in whichever form it has. */
 public final class JobFile {
+    private static final List<JobForm> FORMS = List.of(new GevulotJob());
+
     private JobFile() {}
 
     /** Messages begin with the file's name. */
@@ -30,13 +32,17 @@ public final class JobFile {
 
     /** Reads the stream to its end into the job, and leaves it open. */
     public static JobDraft parse(InputStream in, JobDraft job) {
-        try (Peekable content = Unpacking.open(in)) {
-            if (content.atEnd()) {
+        try (InputStream content = Unpacking.open(in)) {
+            Head head = new Head(content);
+            if (head.isEmpty()) {
                 throw new InvalidInputException("the job is empty");
-            } else if (BincodeJob.matches(content)) {
-                BincodeJob.read(content, job);
+            }
+            Optional<JobForm> form =
+                    FORMS.stream().filter(known -> known.matches(head)).findFirst();
+            if (form.isPresent()) {
+                form.get().read(head, content, job);
             } else {
-                JsonJob.read(content, job);
+                JsonJob.read(head, content, job);
             }
         } catch (IOException e) {
             throw new InvalidInputException(Place.describe(e), e);
@@ -49,7 +55,7 @@ public final class JobFile {
             if (Files.isDirectory(file)) {
                 throw new InvalidInputException("this is a folder, not a job");
             }
-            BoundedStream.checkSize(Files.size(file));
+            Unpacking.checkSize(Files.size(file));
             return Files.newInputStream(file);
         } catch (NoSuchFileException e) {
             throw new InvalidInputException("no such file", e);

@@ -1,53 +1,41 @@
 package io.sealgrid.proofs.internal.forms;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.sealgrid.proofs.Quoting;
-import io.sealgrid.proofs.internal.codec.Base64Body;
 import io.sealgrid.proofs.internal.codec.JsonCursor;
 import io.sealgrid.proofs.internal.codec.JsonCursor.Fields;
-import io.sealgrid.proofs.internal.codec.Peekable;
 import io.sealgrid.proofs.internal.codec.Place;
-import io.sealgrid.proofs.internal.codec.QuoteGate;
-import io.sealgrid.proofs.internal.codec.Utf8Text;
 import io.sealgrid.proofs.internal.draft.JobDraft;
 import io.sealgrid.proofs.porep.SealProof;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.sector.Randomness;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.function.Function;
 
 /** The JSON forms of a job. Their keys do not clash, so one pass reads them all, in any order. */
 final class JsonJob {
     private static final String NOT_A_JOB =
             "the job is neither a JSON object nor bincode, whether plain or in gzip, xz or zstd: it begins with ";
-    private static final int SHOWN_BYTES = 16;
 
     private final JsonCursor json;
-    private final QuoteGate gate;
     private final JobDraft job;
     private final JsonRequest requestKeys;
 
-    private JsonJob(JsonCursor json, QuoteGate gate, JobDraft job) {
+    private JsonJob(JsonCursor json, JobDraft job) {
         this.json = json;
-        this.gate = gate;
         this.job = job;
         requestKeys = new JsonRequest(job.request);
     }
 
-    static void read(Peekable content, JobDraft job) throws IOException {
-        Peekable text = Utf8Text.of(content);
-        String start = Quoting.quote(new String(text.peek(SHOWN_BYTES), UTF_8));
-        QuoteGate gate = new QuoteGate(text);
-        try (JsonCursor json = JsonCursor.atRoot(gate, NOT_A_JOB + start)) {
-            new JsonJob(json, gate, job).envelope();
+    static void read(Head head, InputStream content, JobDraft job) throws IOException {
+        try (JsonCursor json = JsonCursor.ofObject(content, NOT_A_JOB + head)) {
+            new JsonJob(json, job).envelope();
             json.requireEnd();
         }
     }
 
     private void envelope() throws IOException {
         for (Fields fields = json.fields(); fields.next(); ) {
-            if (requestKeys.read(fields.key().replace("_", ""), json, gate)) {
+            if (requestKeys.read(fields.key().replace("_", ""), json)) {
                 continue;
             }
             switch (fields.key()) {
@@ -105,8 +93,7 @@ final class JsonJob {
         if (!json.atString()) {
             throw json.problem("must be base64 or an object");
         }
-        Peekable text = Utf8Text.of(new Peekable(new Base64Body(gate)));
-        try (JsonCursor inner = JsonCursor.atRoot(text, source() + " is not the base64 of a JSON object")) {
+        try (JsonCursor inner = JsonCursor.ofObject(json.base64(), source() + " is not the base64 of a JSON object")) {
             output(inner);
             inner.requireEnd();
         }

@@ -3,14 +3,13 @@ package io.sealgrid.proofs.internal.forms;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId.Kind;
-import io.sealgrid.proofs.internal.codec.Base64Body;
 import io.sealgrid.proofs.internal.codec.JsonCursor;
 import io.sealgrid.proofs.internal.codec.Limits;
 import io.sealgrid.proofs.internal.codec.Place;
-import io.sealgrid.proofs.internal.codec.QuoteGate;
 import io.sealgrid.proofs.internal.draft.RequestDraft;
 import io.sealgrid.proofs.internal.draft.RequestDraft.Field;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ final class JsonRequest {
     }
 
     /** Reads the value of a key without underscores, and says whether it was one of a request. */
-    boolean read(String key, JsonCursor json, QuoteGate gate) throws IOException {
+    boolean read(String key, JsonCursor json) throws IOException {
         switch (key) {
             case "proofkind" -> request.kind = kind(json);
             case "partitionindex" -> request.partitionIndex = json.unsigned();
@@ -40,7 +39,7 @@ final class JsonRequest {
                 if (!json.atList()) {
                     return false;
                 }
-                request.vanillaProofs = vanillaProofs(json, gate);
+                request.vanillaProofs = vanillaProofs(json);
             }
             case "registeredproof" -> {
                 if (json.atName()) {
@@ -54,7 +53,7 @@ final class JsonRequest {
                 if (field == null || !json.atString()) {
                     return false;
                 }
-                if (request.fields.put(field, base64(json, gate)) != null) {
+                if (request.fields.put(field, base64(json)) != null) {
                     throw json.problem("is given twice");
                 }
             }
@@ -75,26 +74,23 @@ final class JsonRequest {
         };
     }
 
-    private List<byte[]> vanillaProofs(JsonCursor json, QuoteGate gate) throws IOException {
+    private List<byte[]> vanillaProofs(JsonCursor json) throws IOException {
         if (request.vanillaProofs != null) {
             throw json.problem("is given twice");
         }
         List<byte[]> proofs = new ArrayList<>();
         while (json.nextItem()) {
-            if (!json.atString()) {
-                throw json.problem("must be base64");
-            }
             if (proofs.size() == Limits.VANILLA_PROOFS) {
                 throw json.problem("is past the limit of %d vanilla proofs".formatted(Limits.VANILLA_PROOFS));
             }
-            proofs.add(base64(json, gate));
+            proofs.add(base64(json));
         }
         return proofs;
     }
 
-    private byte[] base64(JsonCursor json, QuoteGate gate) {
-        byte[] value = Place.at(
-                json.pointer(), () -> new Base64Body(gate).readNBytes((int) (Limits.REQUEST_BYTES - bytes) + 1));
+    private byte[] base64(JsonCursor json) throws IOException {
+        InputStream decoded = json.base64();
+        byte[] value = Place.at(json.pointer(), () -> decoded.readNBytes((int) (Limits.REQUEST_BYTES - bytes) + 1));
         bytes += value.length;
         if (bytes > Limits.REQUEST_BYTES) {
             throw new InvalidInputException(
