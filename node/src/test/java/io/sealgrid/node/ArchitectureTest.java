@@ -50,6 +50,8 @@ class ArchitectureTest {
                 "io.sealgrid.proofs..",
                 "com.fasterxml.jackson.core..",
                 "org.bouncycastle..",
+                "org.apache.commons.compress..",
+                "org.apache.commons.io..",
                 "org.tukaani.xz..",
                 "com.github.luben.zstd..");
     }
