@@ -141,9 +141,9 @@ class CommandTest {
     void testKeysAreRefusedUnlessAllowed() throws IOException {
         Path proof = Files.writeString(folder.resolve("proof"), ANSWER.proof());
 
-        assertBadInput(Run.of("prove", job, "--params", RealParameters.folder()), "--test-params");
+        assertBadInput(Run.of("prove", job, "--params", StandInParameters.folder()), "--test-params");
         assertBadInput(
-                Run.of("node", "--params", RealParameters.folder(), "--listen", TestFarm.freeAddress()),
+                Run.of("node", "--params", StandInParameters.folder(), "--listen", TestFarm.freeAddress()),
                 "--test-params");
         assertBadInput(Run.of("verify", job, proof, "--params", folder), "--test-params");
     }

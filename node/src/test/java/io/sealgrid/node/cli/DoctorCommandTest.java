@@ -35,7 +35,7 @@ class DoctorCommandTest {
     @Test
     void aHostThatCanServePassesWithItsWarnings() throws IOException {
         Path settings =
-                Files.writeString(folder.resolve("conf"), "test-params = true\nparams = " + RealParameters.folder());
+                Files.writeString(folder.resolve("conf"), "test-params = true\nparams = " + StandInParameters.folder());
 
         Run run = doctor("--settings", settings, "--json");
 

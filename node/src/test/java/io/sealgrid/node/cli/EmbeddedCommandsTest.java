@@ -19,10 +19,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands that start a node of their own, with real parameter files and a simulated device. */
+/** The commands that start a node of their own, with parameter files of the real size and a simulated device. */
 @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EmbeddedCommandsTest {
-    private final Path params = RealParameters.folder();
+    private final Path params = StandInParameters.folder();
     private final ForgingDevice device = new ForgingDevice("GPU-0", 3);
 
     @TempDir
@@ -43,8 +43,8 @@ class EmbeddedCommandsTest {
     @Test
     void theDemoProvesItsSectorWithTheParametersInTheCache() throws IOException {
         Path cached = Files.createDirectories(folder.resolve("sealgrid", "demo-params"));
-        ParameterFolder real = new ParameterFolder(params, true);
-        for (Path file : List.of(real.paramsFile(TestFarm.CIRCUIT), real.vkFile(TestFarm.CIRCUIT))) {
+        ParameterFolder files = new ParameterFolder(params, true);
+        for (Path file : List.of(files.paramsFile(TestFarm.CIRCUIT), files.vkFile(TestFarm.CIRCUIT))) {
             Files.createSymbolicLink(cached.resolve(file.getFileName()), file);
         }
 

@@ -24,6 +24,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real node processes with TLS, a real SRS and a real proof on the CPU. */
 @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EndToEndTest {
+    /** A new JVM takes seconds for its proof, which is time enough to kill it. */
+    private static final String CIRCUIT = "window-2KiB";
+
     private final List<Process> started = new ArrayList<>();
 
     @TempDir
@@ -73,8 +76,8 @@ class EndToEndTest {
             assertThat(Http.get(node.http(), "/readyz").status()).isEqualTo(200);
         }
         // The client's folder has the reference's .vk and nothing else.
-        ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
-        Path job = ReferenceFiles.writeJob("sealed-2KiB", folder);
+        ReferenceFiles.writeVerifyingKey(CIRCUIT, folder);
+        Path job = ReferenceFiles.writeJob(CIRCUIT, folder);
         Path tls = ca.issue("client");
 
         CompletableFuture<Run> proving = CompletableFuture.supplyAsync(
@@ -105,7 +108,9 @@ class EndToEndTest {
         int beforeStop = Files.readString(survivor.log()).length();
         survivor.process().destroy();
         assertThat(survivor.process().waitFor()).isZero();
-        assertThat(survivor.log()).content().contains("proved partition 0 of f01000/1 (porep-2KiB) on cpu", "stopped");
+        assertThat(survivor.log())
+                .content()
+                .contains("proved partition 0 of f01000/window/1 (window-2KiB) on cpu", "stopped");
         assertThat(Files.readString(survivor.log()).substring(beforeStop)).doesNotContain("ERROR", "WARN");
         assertThat(survivor.out()).isEmptyFile();
         assertThat(survivor.home()).isEmptyDirectory();
@@ -117,16 +122,21 @@ class EndToEndTest {
         Path log = Path.of(home + ".log");
         ProcessBuilder command = new ProcessBuilder(NodeProcess.java(
                 home,
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
                 Main.class.getName(),
                 "node",
                 "--test-params",
                 "--devices=cpu",
+                "--circuits=" + CIRCUIT,
                 "--listen=" + address,
                 "--http=" + http,
                 "--tls=" + tls,
                 "--cluster=" + cluster));
         command.environment()
-                .put("FIL_PROOFS_PARAMETER_CACHE", RealParameters.folder().toString());
+                .put(
+                        "FIL_PROOFS_PARAMETER_CACHE",
+                        RealParameters.folder(CIRCUIT).toString());
         started.add(command.directory(home.toFile())
                 .redirectOutput(out.toFile())
                 .redirectError(log.toFile())

@@ -83,7 +83,7 @@ class ParamsCommandsTest {
         assertThat(Run.of("params", "check", "porep-2KiB", "--params", folder, "--vk-only")
                         .out())
                 .contains("not the official");
-        assertThat(Run.of("params", "check", "porep-2KiB", "--params", RealParameters.folder(), "--test-params"))
+        assertThat(Run.of("params", "check", "porep-2KiB", "--params", StandInParameters.folder(), "--test-params"))
                 .isEqualTo(new Run(0, "ok porep-2KiB\n", ""));
     }
 

@@ -3,7 +3,6 @@ package io.sealgrid.node.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.IOException;
@@ -16,10 +15,6 @@ final class RealParameters {
     private static final Path FOLDER = Path.of("../kernels/target/test-params").toAbsolutePath();
 
     private RealParameters() {}
-
-    static Path folder() {
-        return folder(TestFarm.CIRCUIT.toString());
-    }
 
     static Path folder(String circuit) {
         if (!new ParameterFolder(FOLDER, true).hasProvingKey(CircuitId.parse(circuit))) {
