@@ -116,6 +116,17 @@ public final class ProofClient implements AutoCloseable {
     }
 
     /**
+     * Tells whether a job would find a device, as things were half a second ago at most.
+     *
+     * @param circuit one whose {@code .vk} file this client has
+     * @return whether some device takes work of that circuit, under that key
+     * @throws InvalidInputException if the {@code .vk} file is at fault
+     */
+    public boolean serves(CircuitId circuit) {
+        return !router.roster().serving(key(circuit).advertised()).isEmpty();
+    }
+
+    /**
      * Brings a circuit's SRS into the host memory of each node that serves it, ahead of its work. Nodes make room by
      * evicting idle ones.
      *

@@ -1,22 +1,36 @@
 package io.sealgrid.node.damocles;
 
 import com.google.common.primitives.Bytes;
+import io.sealgrid.client.Priority;
 import io.sealgrid.client.SectorProof;
+import io.sealgrid.client.SubmitOptions;
+import io.sealgrid.node.internal.intake.Farm;
+import io.sealgrid.node.internal.intake.Intake;
+import io.sealgrid.node.internal.intake.IntakeJob;
+import io.sealgrid.node.internal.intake.IntakeRules;
+import io.sealgrid.node.internal.intake.JobRequest;
+import io.sealgrid.node.internal.intake.Payload;
 import io.sealgrid.node.output.Json;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.input.SectorReader;
 import io.sealgrid.proofs.internal.concurrent.Completions;
+import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.porep.Sector;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.PushbackInputStream;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,9 +38,6 @@ import org.slf4j.LoggerFactory;
 /** Answers each line {@code {id, task}} with a line {@code {id, err_msg, output}}, in the order in which they finish. */
 public final class Processor {
     private static final Logger LOG = LoggerFactory.getLogger(Processor.class);
-
-    /** Bounds the heap: further requests wait in the pipe. */
-    private static final int MAX_UNFINISHED = 64;
 
     private record Response(
             BigInteger id,
@@ -36,36 +47,63 @@ public final class Processor {
     private record Output(List<Integer> proof) {}
 
     private final PrintWriter out;
-    private final Function<Sector, CompletableFuture<SectorProof>> prover;
-    private final Semaphore places = new Semaphore(MAX_UNFINISHED);
+    private final Supplier<Intake> intakes;
 
     public Processor(PrintWriter out, Function<Sector, CompletableFuture<SectorProof>> prover) {
-        this.out = out;
-        this.prover = prover;
+        this(out, CompletableFuture.<Farm>completedFuture(new Farm() {
+            @Override
+            public CompletableFuture<SectorProof> submit(ProofJob job, SubmitOptions options) {
+                return prover.apply((Sector) job);
+            }
+
+            @Override
+            public boolean serves(CircuitId circuit) {
+                return true;
+            }
+        }));
     }
 
-    /** Returns once the input has ended and every request has its answer. */
+    /** The intake should be patient, since a failure halts a sealing thread. */
+    public Processor(PrintWriter out, Intake intake) {
+        this.out = out;
+        this.intakes = () -> intake;
+    }
+
+    /** The function decides how long to wait. */
+    private Processor(PrintWriter out, CompletableFuture<Farm> farm) {
+        this.out = out;
+        this.intakes = () -> new Intake(farm, IntakeRules.withoutPatience());
+    }
+
+    /** Returns once the input has ended and every request has its answer. It closes the intake. */
     public void serve(InputStream in) throws IOException, InterruptedException {
         write("c2 processor ready");
         PushbackInputStream lines = new PushbackInputStream(in, Line.BUFFER_BYTES);
-        Line line;
-        do {
-            places.acquire();
-            line = new Line(lines);
-            var _ = answer(line).whenComplete((_, _) -> places.release());
-        } while (!line.isLast());
-        places.acquire(MAX_UNFINISHED);
+        List<CompletableFuture<?>> answers = new ArrayList<>();
+        try (Intake intake = intakes.get()) {
+            Line line;
+            do {
+                line = new Line(lines);
+                answers.removeIf(Future::isDone);
+                answers.add(answer(line, intake));
+            } while (!line.isLast());
+            CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
+                    .get();
+        } catch (ExecutionException failure) {
+            throw new IllegalStateException(failure.getCause());
+        }
         if (out.checkError()) {
             throw new IOException("cannot write to standard output");
         }
     }
 
-    private CompletableFuture<?> answer(Line line) throws IOException {
+    /** Returns once the intake has room for the task. Until then further requests wait in the pipe. */
+    private CompletableFuture<?> answer(Line line, Intake intake)
+            throws IOException, InterruptedException, ExecutionException {
         Sector sector = null;
         RuntimeException refusal = null;
         try {
             sector = SectorReader.read(line);
-            sector.statement().proof().requireInteractive();
         } catch (InvalidInputException bad) {
             refusal = bad;
         }
@@ -75,11 +113,18 @@ public final class Processor {
             if (!line.isBlank()) {
                 LOG.error("a line that has no id cannot be answered, and is passed over");
             }
-            return CompletableFuture.completedFuture(line);
+        } else if (sector == null) {
+            write(Json.line(response(id, null, refusal)));
+        } else {
+            IntakeJob job = intake.submit(JobRequest.forChain(
+                    CircuitId.Kind.POREP, id.toString(), Priority.NORMAL, Optional.empty(), Payload.of(sector)));
+            CompletableFuture<?> answered = job.outcome()
+                    .handle((proof, failure) -> Json.line(response(id, proof, failure)))
+                    .thenAccept(this::write);
+            job.admitted().get();
+            return answered;
         }
-        CompletableFuture<SectorProof> proof =
-                refusal == null && sector != null ? prover.apply(sector) : CompletableFuture.failedFuture(refusal);
-        return proof.whenComplete((proved, failure) -> write(Json.line(response(id, proved, failure))));
+        return CompletableFuture.completedFuture(line);
     }
 
     private static Response response(BigInteger id, @Nullable SectorProof proof, @Nullable Throwable failure) {

@@ -8,6 +8,10 @@ import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.node.internal.intake.Farm;
+import io.sealgrid.node.internal.intake.Intake;
+import io.sealgrid.node.internal.intake.IntakeJob;
+import io.sealgrid.node.internal.intake.IntakeRules;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -17,11 +21,14 @@ import java.util.concurrent.TimeUnit;
 
 /** The gRPC server. It takes calls before the farm is there, and they wait for it. */
 public final class Gateway implements AutoCloseable {
-    /** That of Curio's client, and room for the framing of a request that fills it. */
-    private static final int MAX_MESSAGE_BYTES = (256 << 20) + (1 << 10);
+    /** For health and reflection. The requests of the other methods pass gRPC by. */
+    private static final int MAX_MESSAGE_BYTES = 16 << 10;
 
-    /** What a call that has no place yet can make the gateway hold. */
-    private static final int FLOW_WINDOW_BYTES = 1 << 20;
+    /** What one call can make the gateway hold in memory. A Winning PoSt fits in it. */
+    private static final int FLOW_WINDOW_BYTES = 512 << 10;
+
+    /** Of each kind. It bounds the spool, and the heap that waiting jobs take. */
+    private static final int MAX_UNFINISHED = 500;
 
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration LAST_REPLIES = Duration.ofSeconds(1);
@@ -31,41 +38,58 @@ public final class Gateway implements AutoCloseable {
      *
      * @param heapBytes the heap that it shares out among jobs
      * @param linger how long a job goes on once its last caller has left
-     * @param arrival how long a request may take to arrive, once it is its turn
+     * @param arrival how long the sender of a request may stall
      */
     public record Limits(long heapBytes, Duration linger, Duration arrival) {
         public static Limits defaults() {
             return new Limits(Runtime.getRuntime().maxMemory(), Duration.ofMinutes(1), Duration.ofMinutes(2));
         }
+
+        /** With the default patience. */
+        public IntakeRules rules() {
+            return new IntakeRules(
+                    heapBytes, MAX_UNFINISHED, linger, IntakeRules.patient().patience());
+        }
     }
 
     private final CompletableFuture<ProofClient> farm;
-    private final Jobs jobs;
+    private final Intake intake;
     private final ProvingEngine engine;
     private final HealthStatusManager health = new HealthStatusManager();
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("sealgrid-health").factory());
+    private final Arrivals arrivals = new Arrivals();
     private final Sockets sockets = new Sockets();
     private final Server server;
 
     /** Starts to listen. The caller closes the client, after the gateway. */
-    @SuppressWarnings("deprecation") // Older tools know only the first version of reflection.
     public Gateway(Endpoint endpoint, CompletableFuture<ProofClient> farm, Limits limits) throws IOException {
+        this(endpoint, farm, new Intake(farm.thenApply(Farm::of), limits.rules()), limits.arrival());
+    }
+
+    /** The same with an intake over that farm, which the gateway closes. A sender may stall for {@code silence}. */
+    @SuppressWarnings("deprecation") // Older tools know only the first version of reflection.
+    public Gateway(Endpoint endpoint, CompletableFuture<ProofClient> farm, Intake intake, Duration silence)
+            throws IOException {
         this.farm = farm;
+        this.intake = intake;
         GatewayMetrics metrics = new GatewayMetrics();
-        jobs = new Jobs(new Dispatcher(farm, limits.heapBytes()), limits.linger(), metrics::record);
+        Jobs jobs = new Jobs(intake, metrics);
+        intake.listen(jobs);
         metrics.watch(jobs);
         engine = new ProvingEngine(jobs, metrics, farm);
+        FrameTap tap = engine.tap(arrivals);
         updateHealth();
         try {
             server = sockets.server(endpoint)
+                    .protocolNegotiator(tap)
                     .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                     .flowControlWindow(FLOW_WINDOW_BYTES)
                     .keepAliveTime(1, TimeUnit.MINUTES)
                     .keepAliveTimeout(1, TimeUnit.MINUTES)
                     .permitKeepAliveTime(5, TimeUnit.SECONDS)
                     .permitKeepAliveWithoutCalls(true)
-                    .addService(engine.definition(limits.arrival()))
+                    .addService(engine.definition(tap))
                     .addService(health.getHealthService())
                     .addService(ProtoReflectionServiceV1.newInstance())
                     .addService(ProtoReflectionService.newInstance())
@@ -80,15 +104,26 @@ public final class Gateway implements AutoCloseable {
             throw failure;
         }
         var _ = watcher.scheduleWithFixedDelay(this::updateHealth, 0, POLL.toMillis(), TimeUnit.MILLISECONDS);
+        var _ = watcher.scheduleWithFixedDelay(
+                () -> arrivals.endStalled(silence), 0, POLL.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Goes on serving, for at most so long, until no PoSt is unfinished. Curio retries the other kinds in time. */
     public void awaitNoPoSt(Duration limit) {
         long start = System.nanoTime();
         while (System.nanoTime() - start < limit.toNanos()
-                && jobs.unfinished().stream().anyMatch(Job::isPoSt)) {
+                && (arrivals.mayBringPoSt() || intake.unfinished().stream().anyMatch(IntakeJob::isPoSt))) {
             Uninterruptibles.sleepUninterruptibly(POLL);
         }
+    }
+
+    /** The same, but then it takes no more calls, and also finishes a PoSt that has come in the last moment. */
+    public void drain(Duration limit) {
+        long start = System.nanoTime();
+        awaitNoPoSt(limit);
+        server.shutdown();
+        awaitLastReplies();
+        awaitNoPoSt(limit.minusNanos(System.nanoTime() - start));
     }
 
     /** Calls that are still waiting end as unavailable, and not as cancelled, so that their callers try again. */
@@ -105,7 +140,7 @@ public final class Gateway implements AutoCloseable {
         awaitLastReplies();
         server.shutdownNow();
         sockets.close();
-        jobs.unfinished().forEach(job -> job.outcome.cancel(false));
+        intake.close();
     }
 
     private void awaitLastReplies() {

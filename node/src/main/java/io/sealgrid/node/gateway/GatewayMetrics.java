@@ -8,6 +8,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.sealgrid.node.gateway.wire.AwaitProofResponse;
 import io.sealgrid.node.gateway.wire.AwaitProofResponse.Status;
+import io.sealgrid.node.internal.intake.IntakeJob;
 import io.sealgrid.proofs.circuits.CircuitId.Kind;
 import java.time.Duration;
 import java.util.Arrays;
@@ -32,7 +33,7 @@ final class GatewayMetrics {
                                 "sealgrid.gateway.unfinished.jobs",
                                 () -> jobs.unfinished().stream()
                                         .filter(job ->
-                                                job.kind == kind && job.sent().isPresent() == sent)
+                                                job.kind() == kind && (job.step() == IntakeJob.Step.WITH_FARM) == sent)
                                         .count())
                         .description("Jobs that wait in the gateway, or are with the farm")
                         .tags("kind", label(kind), "place", sent ? "farm" : "gateway")
@@ -41,12 +42,12 @@ final class GatewayMetrics {
         }
     }
 
-    void record(Job job, AwaitProofResponse result) {
-        ended(job.kind, result.getStatus()).increment();
+    void record(IntakeJob job, AwaitProofResponse result) {
+        ended(job.kind(), result.getStatus()).increment();
         if (result.getStatus() == Status.COMPLETED) {
             Timer.builder("sealgrid.gateway.job")
                     .description("From a request's arrival to its verified proof")
-                    .tag("kind", label(job.kind))
+                    .tag("kind", label(job.kind()))
                     .register(registry)
                     .record(Duration.ofMillis(result.getTotalMs()));
         }

@@ -17,27 +17,29 @@ import io.sealgrid.node.gateway.wire.CancelProofResponse;
 import io.sealgrid.node.gateway.wire.EvictSrsRequest;
 import io.sealgrid.node.gateway.wire.EvictSrsResponse;
 import io.sealgrid.node.gateway.wire.GetMetricsResponse;
+import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.PreloadSrsRequest;
 import io.sealgrid.node.gateway.wire.PreloadSrsResponse;
 import io.sealgrid.node.gateway.wire.ProveResponse;
 import io.sealgrid.node.gateway.wire.ProvingProto;
 import io.sealgrid.node.gateway.wire.SubmitProofResponse;
+import io.sealgrid.node.internal.intake.IntakeJob;
+import io.sealgrid.node.internal.intake.Spool;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The eight methods. Requests come as streams, so that no large one is ever parsed into the heap. */
+/** The eight methods. Requests come in spools, so that no large one is ever parsed into the heap. */
 final class ProvingEngine {
     static final String NAME = "cuzk.v1.ProvingEngine";
-
-    /** The messages that may be arriving at once, each in up to 256 MiB outside the heap. */
-    private static final int ARRIVING = 4;
 
     private static final MethodDescriptor.Marshaller<InputStream> UNPARSED = new MethodDescriptor.Marshaller<>() {
         @Override
@@ -63,29 +65,24 @@ final class ProvingEngine {
         this.farm = farm;
     }
 
-    /** The patience is how long a request may take to arrive. */
-    ServerServiceDefinition definition(Duration patience) {
-        Map<String, UnaryCall.Method> methods = Map.of(
-                "Prove", this::prove,
-                "SubmitProof", this::submit,
-                "AwaitProof", this::await,
-                "CancelProof", this::cancel,
-                "GetStatus", _ -> completedFuture(StatusReport.of(jobs.unfinished(), metrics, farm)),
-                "GetMetrics",
-                        _ -> completedFuture(GetMetricsResponse.newBuilder()
-                                .setPrometheusText(metrics.text())
-                                .build()),
-                "PreloadSRS", this::preload,
-                "EvictSRS", this::evict);
+    /** Makes the tap that the server must have for {@link #definition}. */
+    FrameTap tap(Arrivals arrivals) {
+        return new FrameTap(
+                arrivals,
+                methods().keySet().stream()
+                        .collect(Collectors.toMap(name -> "/" + NAME + "/" + name, ProvingEngine::isSealing)));
+    }
+
+    ServerServiceDefinition definition(FrameTap tap) {
+        Map<String, UnaryCall.Method> methods = methods();
         Map<String, MethodDescriptor<InputStream, Message>> descriptors =
                 methods.keySet().stream().collect(Collectors.toMap(name -> name, ProvingEngine::descriptor));
         ServiceDescriptor.Builder service = ServiceDescriptor.newBuilder(NAME)
                 .setSchemaDescriptor((ProtoFileDescriptorSupplier) ProvingProto::getDescriptor);
         descriptors.values().forEach(service::addMethod);
         ServerServiceDefinition.Builder definition = ServerServiceDefinition.builder(service.build());
-        Lane arriving = new Lane(ARRIVING);
         methods.forEach((name, method) -> definition.addMethod(
-                descriptors.get(name), (call, _) -> track(UnaryCall.start(call, method, arriving, patience))));
+                descriptors.get(name), (call, headers) -> track(UnaryCall.start(call, method, tap.claim(headers)))));
         return definition.build();
     }
 
@@ -94,6 +91,26 @@ final class ProvingEngine {
         stopping = true;
         Status status = Status.UNAVAILABLE.withDescription("the gateway is stopping");
         openCalls.forEach(call -> call.reply().completeExceptionally(status.asRuntimeException()));
+    }
+
+    private Map<String, UnaryCall.Method> methods() {
+        return Map.of(
+                "Prove", this::prove,
+                "SubmitProof", this::submit,
+                "AwaitProof", this::await,
+                "CancelProof", this::cancel,
+                "GetStatus", this::status,
+                "GetMetrics", this::metrics,
+                "PreloadSRS", this::preload,
+                "EvictSRS", this::evict);
+    }
+
+    private static Predicate<ByteBuffer> isSealing(String method) {
+        return switch (method) {
+            case "Prove" -> start -> Upload.beginsAsSealing(start, true);
+            case "SubmitProof" -> start -> Upload.beginsAsSealing(start, false);
+            default -> _ -> false;
+        };
     }
 
     private UnaryCall track(UnaryCall call) {
@@ -113,7 +130,7 @@ final class ProvingEngine {
                 .build();
     }
 
-    private CompletableFuture<ProveResponse> prove(InputStream request) throws IOException {
+    private CompletableFuture<ProveResponse> prove(Spool request) throws IOException {
         CompletableFuture<AwaitProofResponse> result = jobs.prove(Upload.ofProve(request));
         CompletableFuture<ProveResponse> reply = result.thenApply(
                 ended -> ProveResponse.newBuilder().setResult(ended).build());
@@ -122,29 +139,41 @@ final class ProvingEngine {
     }
 
     /** It never lets go of the job. */
-    private CompletableFuture<SubmitProofResponse> submit(InputStream request) throws IOException {
-        Job job = jobs.submit(Upload.ofSubmit(request));
+    private CompletableFuture<SubmitProofResponse> submit(Spool request) throws IOException {
+        IntakeJob job = jobs.submit(Upload.ofSubmit(request));
         long before = jobs.unfinished().stream()
                 .filter(other -> other.goesBefore(job))
                 .count();
         return completedFuture(SubmitProofResponse.newBuilder()
-                .setJobId(job.id)
+                .setJobId(job.id())
                 .setQueuePosition((int) before)
                 .build());
     }
 
-    private CompletableFuture<AwaitProofResponse> await(InputStream message) throws IOException {
+    private CompletableFuture<AwaitProofResponse> await(Spool message) throws IOException {
         AwaitProofRequest request = UnaryCall.parse(AwaitProofRequest.parser(), message);
         return jobs.await(request.getJobId(), request.getTimeoutMs());
     }
 
-    private CompletableFuture<CancelProofResponse> cancel(InputStream message) throws IOException {
+    private CompletableFuture<CancelProofResponse> cancel(Spool message) throws IOException {
         String id = UnaryCall.parse(CancelProofRequest.parser(), message).getJobId();
         return completedFuture(
                 CancelProofResponse.newBuilder().setWasRunning(jobs.cancel(id)).build());
     }
 
-    private CompletableFuture<PreloadSrsResponse> preload(InputStream message) throws IOException {
+    private CompletableFuture<GetStatusResponse> status(Spool empty) throws IOException {
+        empty.close();
+        return completedFuture(StatusReport.of(jobs.unfinished(), metrics, farm));
+    }
+
+    private CompletableFuture<GetMetricsResponse> metrics(Spool empty) throws IOException {
+        empty.close();
+        return completedFuture(GetMetricsResponse.newBuilder()
+                .setPrometheusText(metrics.text())
+                .build());
+    }
+
+    private CompletableFuture<PreloadSrsResponse> preload(Spool message) throws IOException {
         CircuitId circuit = WireNames.circuit(
                 UnaryCall.parse(PreloadSrsRequest.parser(), message).getCircuitId());
         long start = System.nanoTime();
@@ -159,7 +188,7 @@ final class ProvingEngine {
                         .build());
     }
 
-    private CompletableFuture<EvictSrsResponse> evict(InputStream message) throws IOException {
+    private CompletableFuture<EvictSrsResponse> evict(Spool message) throws IOException {
         CircuitId circuit = WireNames.circuit(
                 UnaryCall.parse(EvictSrsRequest.parser(), message).getCircuitId());
         return farm.thenCompose(client -> client.evictSrs(circuit))

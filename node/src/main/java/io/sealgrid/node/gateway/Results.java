@@ -5,12 +5,15 @@ import io.sealgrid.client.FarmException;
 import io.sealgrid.client.PartitionReport;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.Stage;
+import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.node.gateway.wire.AwaitProofResponse;
 import io.sealgrid.node.gateway.wire.AwaitProofResponse.Status;
+import io.sealgrid.node.internal.intake.IntakeJob;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,20 +24,20 @@ final class Results {
 
     private Results() {}
 
-    static AwaitProofResponse of(Job job) {
+    static AwaitProofResponse of(IntakeJob job, Future<SectorProof> outcome) {
         AwaitProofResponse.Builder result = AwaitProofResponse.newBuilder()
-                .setJobId(job.id)
+                .setJobId(job.id())
                 .setTotalMs(job.age().toMillis());
-        switch (job.outcome.state()) {
+        switch (outcome.state()) {
             case SUCCESS -> {
-                completed(result, job, job.outcome.resultNow());
+                completed(result, job, outcome.resultNow());
                 LOG.info("{} is proved and verified after {} ms", job, result.getTotalMs());
             }
             case CANCELLED -> {
                 result.setStatus(Status.CANCELLED).setErrorMessage("the job has been cancelled");
                 LOG.info("{} is cancelled", job);
             }
-            case FAILED -> result.setStatus(Status.FAILED).setErrorMessage(logged(job, job.outcome.exceptionNow()));
+            case FAILED -> result.setStatus(Status.FAILED).setErrorMessage(logged(job, outcome.exceptionNow()));
             case RUNNING -> throw new IllegalStateException(job + " has not ended");
         }
         return result.build();
@@ -48,7 +51,7 @@ final class Results {
                 .build();
     }
 
-    private static void completed(AwaitProofResponse.Builder result, Job job, SectorProof proof) {
+    private static void completed(AwaitProofResponse.Builder result, IntakeJob job, SectorProof proof) {
         Duration inFarm = proof.partitions().stream()
                 .map(partition -> partition.elapsed().minus(span(partition)).minus(partition.verification()))
                 .min(Duration::compareTo)
@@ -75,8 +78,10 @@ final class Results {
                 .toMillis();
     }
 
-    private static String logged(Job job, Throwable failure) {
-        if (failure instanceof InvalidInputException || failure instanceof FarmException) {
+    private static String logged(IntakeJob job, Throwable failure) {
+        if (failure instanceof InvalidInputException
+                || failure instanceof FarmException
+                || failure instanceof ClusterException) {
             String message = Quoting.printable(String.valueOf(failure.getMessage()));
             LOG.warn("{} has failed: {}", job, message);
             return message;

@@ -28,7 +28,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Netty's side of an {@link Endpoint}, and the threads that serve it. */
 final class Sockets implements AutoCloseable {
-    private static final int THREADS = 2;
+    /** Connections take them in turn, so that of a PoSt seldom has to share one. */
+    private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 16);
+
     private static final int FILE_TYPE_MASK = 0xf000;
     private static final int SOCKET_TYPE = 0xc000;
 

@@ -10,6 +10,7 @@ import io.sealgrid.node.gateway.wire.GPUStatus;
 import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.QueueStatus;
 import io.sealgrid.node.gateway.wire.SRSStatus;
+import io.sealgrid.node.internal.intake.IntakeJob;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -30,7 +31,7 @@ final class StatusReport {
         return devices(farm).stream().anyMatch(device -> device.state().equals("serving"));
     }
 
-    static GetStatusResponse of(List<Job> jobs, GatewayMetrics metrics, CompletableFuture<ProofClient> farm) {
+    static GetStatusResponse of(List<IntakeJob> jobs, GatewayMetrics metrics, CompletableFuture<ProofClient> farm) {
         GetStatusResponse.Builder status = GetStatusResponse.newBuilder()
                 .setTotalProofsCompleted(metrics.total(Status.COMPLETED))
                 .setTotalProofsFailed(metrics.total(Status.FAILED))
@@ -52,13 +53,16 @@ final class StatusReport {
                             .setTier(loaded > 0 ? SRSStatus.Tier.HOT : SRSStatus.Tier.COLD)
                             .setSizeBytes(copies.getFirst().bytes())
                             .setRefCount((int) jobs.stream()
-                                    .filter(job -> job.sent().equals(Optional.of(circuit)))
+                                    .filter(job -> job.step() == IntakeJob.Step.WITH_FARM
+                                            && job.circuit().equals(Optional.of(circuit)))
                                     .count()));
         });
         for (CircuitId.Kind kind : CircuitId.Kind.values()) {
-            List<Job> ofKind = jobs.stream().filter(job -> job.kind == kind).toList();
-            int sent =
-                    (int) ofKind.stream().filter(job -> job.sent().isPresent()).count();
+            List<IntakeJob> ofKind =
+                    jobs.stream().filter(job -> job.kind() == kind).toList();
+            int sent = (int) ofKind.stream()
+                    .filter(job -> job.step() == IntakeJob.Step.WITH_FARM)
+                    .count();
             status.addQueues(QueueStatus.newBuilder()
                     .setProofKind(WireNames.of(kind))
                     .setPending(ofKind.size() - sent)

@@ -8,20 +8,26 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.WireFormat;
 import io.grpc.Status;
+import io.sealgrid.node.gateway.wire.ProofKind;
 import io.sealgrid.node.gateway.wire.ProveRequest;
 import io.sealgrid.node.gateway.wire.SubmitProofRequest;
+import io.sealgrid.node.internal.intake.HeapCost;
+import io.sealgrid.node.internal.intake.Payload;
+import io.sealgrid.node.internal.intake.Spool;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.input.ProofRequest;
 import io.sealgrid.proofs.job.ProofJob;
+import io.sealgrid.proofs.post.PoStProof;
 import io.sealgrid.proofs.sector.MinerId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A {@code SubmitProofRequest} whose small fields are parsed, while its vanilla proofs stay in the spool. */
-final class Upload implements AutoCloseable {
+final class Upload implements Payload {
     private static final int MAX_FIELDS = 20_100;
 
     /** A field with its tag, and its content alone. */
@@ -56,12 +62,35 @@ final class Upload implements AutoCloseable {
         bytes = request.size();
     }
 
-    static Upload ofSubmit(InputStream message) throws IOException {
+    /** It closes the spool, also if it fails. */
+    static Upload ofSubmit(Spool message) throws IOException {
         return of(message, false);
     }
 
-    static Upload ofProve(InputStream message) throws IOException {
+    static Upload ofProve(Spool message) throws IOException {
         return of(message, true);
+    }
+
+    /** Whether the first bytes of a request show it to be no PoSt. Every encoder writes the kind before the proofs. */
+    static boolean beginsAsSealing(ByteBuffer start, boolean wrapped) {
+        CodedInputStream in = CodedInputStream.newInstance(start);
+        try {
+            if (wrapped) {
+                in.readTag();
+                in.readRawVarint32();
+            }
+            int tag = in.readTag();
+            while (WireFormat.getTagFieldNumber(tag) != SubmitProofRequest.PROOF_KIND_FIELD_NUMBER) {
+                if (tag == 0 || !in.skipField(tag)) {
+                    return false;
+                }
+                tag = in.readTag();
+            }
+            int kind = in.readEnum();
+            return kind == ProofKind.POREP_SEAL_COMMIT_VALUE || kind == ProofKind.SNAP_DEALS_UPDATE_VALUE;
+        } catch (IOException notInTheseBytes) {
+            return false;
+        }
     }
 
     SubmitProofRequest header() {
@@ -77,15 +106,21 @@ final class Upload implements AutoCloseable {
         return digest;
     }
 
-    long bytes() {
-        return bytes;
+    @Override
+    public long readingBytes() {
+        return switch (kind) {
+            case POREP -> HeapCost.ofReadingSector(vanillaProof);
+            case SNAP -> HeapCost.ofReadingVanillaProofs(bytes);
+            case WINDOW, WINNING -> {
+                PoStProof proof = PoStProof.ofNumber(header.getRegisteredProof());
+                int partitions = Math.ceilDiv(vanillaProofs.size(), proof.sectorsPerPartition());
+                yield Math.max(HeapCost.ofReadingVanillaProofs(bytes), HeapCost.of(proof.circuit(), partitions));
+            }
+        };
     }
 
-    int vanillaProofs() {
-        return vanillaProofs.size();
-    }
-
-    ProofJob read() {
+    @Override
+    public ProofJob read() {
         try (InputStream sealed = vanillaProof.openStream()) {
             return new ProofRequest(kind, header.getRegisteredProof())
                     .sectorSize(header.getSectorSize())
@@ -112,8 +147,7 @@ final class Upload implements AutoCloseable {
         }
     }
 
-    private static Upload of(InputStream message, boolean wrapped) throws IOException {
-        Spool spool = Spool.of(message);
+    private static Upload of(Spool spool, boolean wrapped) throws IOException {
         try {
             return new Upload(spool, wrapped ? submitOf(spool.bytes()) : spool.bytes());
         } catch (IOException | RuntimeException failure) {

@@ -1,4 +1,7 @@
-/** The gRPC service that Curio calls. A call's message becomes an upload, the upload a job, and the job waits in a lane for memory and then goes to the farm. */
+/**
+ * The gRPC service that Curio calls. {@code FrameTap} takes a call's data off the connection, an {@code Arrival} spools it,
+ * an {@code Upload} parses its small fields, and {@code Jobs} gives it to the intake.
+ */
 @NullMarked
 package io.sealgrid.node.gateway;
 

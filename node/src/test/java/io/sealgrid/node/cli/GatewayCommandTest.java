@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
 import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.ProveRequest;
@@ -12,6 +13,7 @@ import io.sealgrid.node.testing.GatewayClient;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -19,9 +21,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZOutputStream;
 
 @Timeout(300)
 class GatewayCommandTest {
@@ -72,6 +77,58 @@ class GatewayCommandTest {
             assertThat(gateway.waitFor()).as(Files.readString(log)).isZero();
             assertThat(log).content().contains("jobs of [porep-2KiB, window-2KiB, winning-2KiB] will fail");
             assertThat(socket).exists();
+        } finally {
+            gateway.destroyForcibly();
+        }
+    }
+
+    @Test
+    void aBurstOfCompressedJobsFitsTheHeapAndAPoStHasThePatienceThatIsSet() throws Exception {
+        ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
+        // As with xz -9, the decoder takes 64 MiB whatever the content.
+        LZMA2Options options = new LZMA2Options();
+        options.setMode(LZMA2Options.MODE_UNCOMPRESSED);
+        options.setDictSize(64 << 20);
+        ByteString.Output packed = ByteString.newOutput();
+        try (OutputStream xz = new XZOutputStream(packed, options)) {
+            xz.write(ReferenceFiles.job("sealed-2KiB-ni"));
+        }
+        String address = TestFarm.freeAddress().toString();
+        Path log = folder.resolve("log");
+        List<String> command = NodeProcess.java(
+                folder,
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx256m",
+                "-XX:ActiveProcessorCount=32",
+                "-XX:+UseSerialGC",
+                "-XX:+ExitOnOutOfMemoryError",
+                Main.class.getName(),
+                "gateway",
+                "--listen=" + address,
+                "--window-patience=1");
+        command.addAll(List.of("--params=" + folder, "--test-params", "--cluster=" + TestFarm.freeAddress()));
+
+        Process gateway =
+                new ProcessBuilder(command).redirectError(log.toFile()).start();
+        try (GatewayClient curio = new GatewayClient(address)) {
+            while (gateway.isAlive() && !Files.readString(log).contains("listening on")) {
+                Thread.sleep(50);
+            }
+            List<Future<ProveResponse>> calls = IntStream.range(0, 40)
+                    .mapToObj(i -> curio.prove(GatewayClient.sealed("sealed-2KiB", 0)
+                            .setVanillaProof(packed.toByteString())
+                            .setRequestId("call " + i)
+                            .setMinerId(7)))
+                    .toList();
+
+            for (Future<ProveResponse> call : calls) {
+                assertThat(call.get().getResult().getErrorMessage()).contains("wrong miner");
+            }
+            assertThat(curio.prove(GatewayClient.request("window-2KiB"))
+                            .get()
+                            .getResult()
+                            .getErrorMessage())
+                    .startsWith("no device has served window-2KiB for 1 s");
         } finally {
             gateway.destroyForcibly();
         }

@@ -5,8 +5,10 @@ import static io.sealgrid.node.testing.GatewayClient.sealed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.net.HostAndPort;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
+import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.health.v1.HealthCheckRequest;
@@ -14,6 +16,7 @@ import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthGrpc;
 import io.grpc.reflection.v1.ServerReflectionGrpc;
 import io.grpc.reflection.v1.ServerReflectionRequest;
+import io.grpc.stub.ClientCalls;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.gateway.wire.AwaitProofRequest;
@@ -24,9 +27,9 @@ import io.sealgrid.node.gateway.wire.CancelProofResponse;
 import io.sealgrid.node.gateway.wire.EvictSrsRequest;
 import io.sealgrid.node.gateway.wire.EvictSrsResponse;
 import io.sealgrid.node.gateway.wire.GetMetricsResponse;
-import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.PreloadSrsRequest;
 import io.sealgrid.node.gateway.wire.PreloadSrsResponse;
+import io.sealgrid.node.gateway.wire.ProofKind;
 import io.sealgrid.node.gateway.wire.ProveRequest;
 import io.sealgrid.node.gateway.wire.ProveResponse;
 import io.sealgrid.node.gateway.wire.QueueStatus;
@@ -38,6 +41,7 @@ import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.GatewayClient;
+import io.sealgrid.node.testing.StalledCaller;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Proof;
@@ -54,10 +58,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -116,12 +121,12 @@ class GatewayTest {
     void everyKindIsProvedOverTcpAndOverAUnixSocket() throws Exception {
         farm.complete(farmClient);
         for (GatewayClient client : List.of(curio, open("unix://" + folder.resolve("s"), Gateway.Limits.defaults()))) {
-            assertProves("sealed-2KiB", prove(client, sealed("sealed-2KiB", 5)));
+            assertProves("sealed-2KiB", client.prove(sealed("sealed-2KiB", 5)));
             for (String job : List.of("snap-2KiB", "winning-2KiB", "window-2KiB-three-partitions-v1")) {
-                assertProves(job, prove(client, request(job)));
+                assertProves(job, client.prove(request(job)));
             }
         }
-        assertThat(status().getTotalProofsCompleted()).isEqualTo(4);
+        assertThat(curio.status().getTotalProofsCompleted()).isEqualTo(4);
         assertThat(curio.call("GetMetrics", Empty.newBuilder(), GetMetricsResponse.getDefaultInstance())
                         .getPrometheusText())
                 .contains("sealgrid_gateway_jobs_total{kind=\"snap\",outcome=\"completed\"} 1");
@@ -129,7 +134,7 @@ class GatewayTest {
 
     @Test
     void callsWaitForTheFarmAndHealthSaysWhetherItIsThere() throws Exception {
-        Future<ProveResponse> waiting = prove(curio, request("winning-2KiB"));
+        Future<ProveResponse> waiting = curio.prove(request("winning-2KiB"));
         TestFarm.await(() -> unfinished() == 1);
         assertThat(health()).isEqualTo(ServingStatus.NOT_SERVING);
 
@@ -143,7 +148,7 @@ class GatewayTest {
     void everyCallThatWaitsIsToldToTryAgainWhenTheGatewayStops() throws Exception {
         List<Future<ProveResponse>> waiting = new ArrayList<>();
         for (String job : List.of("winning-2KiB", "window-2KiB", "snap-2KiB")) {
-            waiting.add(prove(curio, request(job)));
+            waiting.add(curio.prove(request(job)));
         }
         TestFarm.await(() -> unfinished() == waiting.size());
 
@@ -160,8 +165,8 @@ class GatewayTest {
 
     @Test
     void partitionsUnderOneRequestIdAreJobsOfTheirOwn() throws Exception {
-        Future<ProveResponse> first = prove(curio, request("window-2KiB"));
-        Future<ProveResponse> second = prove(curio, request("window-2KiB-padded"));
+        Future<ProveResponse> first = curio.prove(request("window-2KiB"));
+        Future<ProveResponse> second = curio.prove(request("window-2KiB-padded"));
         String third = submit(request("window-2KiB-three-partitions")).getJobId();
         TestFarm.await(() -> unfinished() == 3);
 
@@ -176,12 +181,12 @@ class GatewayTest {
 
     @Test
     void aRetryJoinsTheJobThatItsCallerHasLeft() throws Exception {
-        Future<ProveResponse> given = prove(curio, request("snap-2KiB"));
+        Future<ProveResponse> given = curio.prove(request("snap-2KiB"));
         TestFarm.await(() -> unfinished() == 1);
         given.cancel(true);
 
         String id = submit(request("snap-2KiB")).getJobId();
-        Future<ProveResponse> retry = prove(curio, request("snap-2KiB"));
+        Future<ProveResponse> retry = curio.prove(request("snap-2KiB"));
         assertThat(await(id, 200).getStatus()).isEqualTo(Status.TIMEOUT);
         assertThat(unfinished()).isOne();
         farm.complete(farmClient);
@@ -195,7 +200,7 @@ class GatewayTest {
         curio = open(TestFarm.freeAddress().toString(), new Gateway.Limits(1 << 30, Duration.ZERO, LONG));
         String submitted = submit(request("window-2KiB")).getJobId();
         assertThat(await(submitted, 1).getStatus()).isEqualTo(Status.TIMEOUT);
-        Future<ProveResponse> given = prove(curio, request("snap-2KiB"));
+        Future<ProveResponse> given = curio.prove(request("snap-2KiB"));
         TestFarm.await(() -> unfinished() == 2);
 
         given.cancel(true);
@@ -214,14 +219,14 @@ class GatewayTest {
             }
         });
         farm.complete(farmClient);
-        Future<ProveResponse> running = prove(curio, sealed("sealed-2KiB-v1", 0));
+        Future<ProveResponse> running = curio.prove(sealed("sealed-2KiB-v1", 0));
         held.join();
         SubmitProofResponse queued = submit(sealed("sealed-2KiB-synthetic", 10));
         assertThat(queued.getQueuePosition()).isOne();
 
-        assertProves("winning-2KiB", prove(curio, request("winning-2KiB")));
+        assertProves("winning-2KiB", curio.prove(request("winning-2KiB")));
 
-        assertThat(status().getQueuesList())
+        assertThat(curio.status().getQueuesList())
                 .contains(QueueStatus.newBuilder()
                         .setProofKind("porep-c2")
                         .setPending(1)
@@ -247,7 +252,7 @@ class GatewayTest {
         assertFails(sealed("sealed-2KiB", 5).setMinerId(7), "wrong miner or sector");
         assertFails(request("window-2KiB").setRegisteredProof(99), "99 is not the number of a registered PoSt proof");
         assertFails(request("window-8MiB"), ".vk");
-        assertThat(status().getTotalProofsFailed()).isEqualTo(6);
+        assertThat(curio.status().getTotalProofsFailed()).isEqualTo(6);
     }
 
     @Test
@@ -267,17 +272,13 @@ class GatewayTest {
     void aMessageOf256MibIsTaken() throws Exception {
         farm.complete(farmClient);
         SubmitProofRequest.Builder request = sealed("sealed-2KiB", 5);
-        byte[] spaces = new byte[1 << 20];
-        Arrays.fill(spaces, (byte) ' ');
-        ByteString padding = ByteString.copyFrom(spaces);
-        for (int i = 0; i < 255; i++) {
-            request.setVanillaProof(request.getVanillaProof().concat(padding));
-        }
-        assertProves("sealed-2KiB", prove(curio, request));
+        request.setVanillaProof(request.getVanillaProof().concat(spaces(255)));
+
+        assertProves("sealed-2KiB", curio.prove(request));
     }
 
     @Test
-    void sendersThatStallLoseTheirPlaces() throws Exception {
+    void sendersThatStallLoseTheirCalls() throws Exception {
         curio = open(TestFarm.freeAddress().toString(), new Gateway.Limits(1 << 30, LONG, Duration.ofSeconds(1)));
         List<CompletableFuture<io.grpc.Status>> ends = new ArrayList<>();
         for (int i = 0; i < 5; i++) {
@@ -299,6 +300,74 @@ class GatewayTest {
     }
 
     @Test
+    void noNumberOfStalledCallersHoldsUpAPoStOrAStatusCall() throws Exception {
+        HostAndPort address = TestFarm.freeAddress();
+        curio = open(address.toString(), new Gateway.Limits(1 << 30, LONG, LONG));
+        farm.complete(farmClient);
+        int surplus = 20;
+
+        try (StalledCaller stalled = new StalledCaller(address)) {
+            for (int call = 0; call < Arrivals.MAX_ARRIVING + surplus; call++) {
+                stalled.stall(ProofKind.forNumber(1 + call % 4));
+            }
+            assertThat(stalled.awaitEnds(surplus)).hasSize(surplus);
+
+            assertThat(unfinished()).isZero();
+            assertProves("winning-2KiB", curio.prove(request("winning-2KiB")));
+            assertProves("sealed-2KiB", curio.prove(sealed("sealed-2KiB", 5)));
+            // It is as large as a sector, and the cause shows that it has been read.
+            assertFails(request("window-2KiB").setVanillaProofs(0, spaces(48)), "bad vanilla proofs");
+        }
+    }
+
+    @Test
+    void aMessageOverTheLimitIsRefusedAndItsConnectionGoesOn() throws Exception {
+        Future<ProveResponse> waiting = curio.prove(request("winning-2KiB"));
+
+        for (String compression : List.of("identity", "gzip")) {
+            assertThatThrownBy(() ->
+                            proveWith(compression, sealed("sealed-2KiB", 5).setVanillaProof(spaces(257))))
+                    .hasMessage("RESOURCE_EXHAUSTED: the request is larger than the limit of 256 MiB");
+        }
+
+        farm.complete(farmClient);
+        assertProves("winning-2KiB", waiting);
+        assertProves("snap-2KiB", CompletableFuture.completedFuture(proveWith("gzip", request("snap-2KiB"))));
+    }
+
+    @Test
+    void aRequestIsToldToBeSealingByItsFirstBytes() {
+        for (ProofKind kind : List.of(
+                ProofKind.POREP_SEAL_COMMIT,
+                ProofKind.SNAP_DEALS_UPDATE,
+                ProofKind.WINDOW_POST_PARTITION,
+                ProofKind.WINNING_POST)) {
+            SubmitProofRequest submit =
+                    sealed("sealed-2KiB", 5).setProofKind(kind).build();
+            ByteString prove =
+                    ProveRequest.newBuilder().setSubmit(submit).build().toByteString();
+            boolean sealing = !kind.name().contains("POST");
+
+            assertThat(Upload.beginsAsSealing(prove.substring(0, 40).asReadOnlyByteBuffer(), true))
+                    .isEqualTo(sealing);
+            assertThat(Upload.beginsAsSealing(
+                            submit.toByteString().substring(0, 40).asReadOnlyByteBuffer(), false))
+                    .isEqualTo(sealing);
+            assertThat(Upload.beginsAsSealing(prove.substring(0, 8).asReadOnlyByteBuffer(), true))
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void noErrorReturnsACallersControlCharacters() {
+        String name = "x\u001b[2J\nready";
+
+        assertThat(List.<ThrowingCallable>of(
+                        () -> preload(name), () -> evict(name), () -> cancel(name), () -> await(name, 0)))
+                .allSatisfy(call -> assertThatThrownBy(call).hasMessageContaining("x?[2J?ready"));
+    }
+
+    @Test
     void anSrsIsEvictedAndLoadedUnlessItIsAlwaysKept() throws Exception {
         farm.complete(farmClient);
         preload("snap-2KiB");
@@ -306,11 +375,11 @@ class GatewayTest {
         assertThat(preload("snap-2KiB").getAlreadyLoaded()).isTrue();
         assertThat(evict("snap-2KiB").getFreedBytes()).isGreaterThan(600_000_000);
         assertThat(evict("snap-2KiB").getWasLoaded()).isFalse();
-        TestFarm.await(() -> status().getLoadedSrsList().stream()
+        TestFarm.await(() -> curio.status().getLoadedSrsList().stream()
                 .anyMatch(srs -> srs.getCircuitId().equals("snap-2KiB") && srs.getTier() == SRSStatus.Tier.COLD));
         assertThat(preload("snap-2KiB").getAlreadyLoaded()).isFalse();
         assertThatThrownBy(() -> evict("winning-2KiB")).hasMessageStartingWith("FAILED_PRECONDITION");
-        assertThat(status().getGpus(0).getName()).contains("GPU-0", "serving");
+        assertThat(curio.status().getGpus(0).getName()).contains("GPU-0", "serving");
         assertThat(WireNames.circuit("wpost-32g")).hasToString("window-32GiB");
     }
 
@@ -348,8 +417,15 @@ class GatewayTest {
         return client;
     }
 
-    private static Future<ProveResponse> prove(GatewayClient client, SubmitProofRequest.Builder request) {
-        return client.start("Prove", ProveRequest.newBuilder().setSubmit(request), ProveResponse.getDefaultInstance());
+    private static ByteString spaces(int mebibytes) {
+        return ByteString.copyFrom(Collections.nCopies(mebibytes, ByteString.copyFromUtf8(" ".repeat(1 << 20))));
+    }
+
+    private ProveResponse proveWith(String compression, SubmitProofRequest.Builder request) {
+        return ClientCalls.blockingUnaryCall(
+                curio.newCall(
+                        "Prove", ProveResponse.getDefaultInstance(), CallOptions.DEFAULT.withCompression(compression)),
+                ProveRequest.newBuilder().setSubmit(request).build());
     }
 
     private SubmitProofResponse submit(SubmitProofRequest.Builder request) {
@@ -383,12 +459,8 @@ class GatewayTest {
                 "EvictSRS", EvictSrsRequest.newBuilder().setCircuitId(circuit), EvictSrsResponse.getDefaultInstance());
     }
 
-    private GetStatusResponse status() {
-        return curio.call("GetStatus", Empty.newBuilder(), GetStatusResponse.getDefaultInstance());
-    }
-
     private int unfinished() {
-        return status().getQueuesList().stream()
+        return curio.status().getQueuesList().stream()
                 .mapToInt(queue -> queue.getPending() + queue.getInProgress())
                 .sum();
     }
@@ -400,7 +472,7 @@ class GatewayTest {
     }
 
     private void assertFails(SubmitProofRequest.Builder request, String cause) throws Exception {
-        AwaitProofResponse result = prove(curio, request).get().getResult();
+        AwaitProofResponse result = curio.prove(request).get().getResult();
         assertThat(result.getStatus()).isEqualTo(Status.FAILED);
         assertThat(result.getErrorMessage()).contains(cause);
     }

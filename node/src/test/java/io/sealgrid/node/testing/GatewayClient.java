@@ -3,6 +3,7 @@ package io.sealgrid.node.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
@@ -12,7 +13,10 @@ import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.protobuf.ProtoUtils;
 import io.grpc.stub.ClientCalls;
+import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.ProofKind;
+import io.sealgrid.node.gateway.wire.ProveRequest;
+import io.sealgrid.node.gateway.wire.ProveResponse;
 import io.sealgrid.node.gateway.wire.SubmitProofRequest;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
@@ -65,16 +69,28 @@ public final class GatewayClient implements AutoCloseable {
     }
 
     public <R extends Message> ClientCall<Message, R> newCall(String method, R replyType) {
+        return newCall(method, replyType, CallOptions.DEFAULT);
+    }
+
+    public <R extends Message> ClientCall<Message, R> newCall(String method, R replyType, CallOptions options) {
         MethodDescriptor<Message, R> descriptor = MethodDescriptor.newBuilder(
                         ProtoUtils.<Message>marshaller(replyType), ProtoUtils.marshaller(replyType))
                 .setType(MethodDescriptor.MethodType.UNARY)
                 .setFullMethodName("cuzk.v1.ProvingEngine/" + method)
                 .build();
-        return channel.newCall(descriptor, CallOptions.DEFAULT);
+        return channel.newCall(descriptor, options);
     }
 
     public <R extends Message> Future<R> start(String method, Message.Builder request, R replyType) {
         return ClientCalls.futureUnaryCall(newCall(method, replyType), request.build());
+    }
+
+    public Future<ProveResponse> prove(SubmitProofRequest.Builder request) {
+        return start("Prove", ProveRequest.newBuilder().setSubmit(request), ProveResponse.getDefaultInstance());
+    }
+
+    public GetStatusResponse status() {
+        return call("GetStatus", Empty.newBuilder(), GetStatusResponse.getDefaultInstance());
     }
 
     public <R extends Message> R call(String method, Message.Builder request, R replyType) {

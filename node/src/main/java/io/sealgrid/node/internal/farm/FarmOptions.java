@@ -1,6 +1,9 @@
 package io.sealgrid.node.internal.farm;
 
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.node.internal.intake.Farm;
+import io.sealgrid.node.internal.intake.Intake;
+import io.sealgrid.node.internal.intake.IntakeRules;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.node.internal.options.ClusterOptions;
 import io.sealgrid.node.internal.options.ParamsOptions;
@@ -12,18 +15,15 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where a command that serves another program gets its proofs: from a farm, or from a node of its own. */
 public final class FarmOptions {
-    /** In effect, the caller's own deadline decides. */
-    private static final Duration OUTAGE_TIMEOUT = Duration.ofDays(1);
-
     @Mixin
     public ParamsOptions params = new ParamsOptions();
 
@@ -69,12 +69,16 @@ public final class FarmOptions {
         return served;
     }
 
-    /** Returns at once. The caller bounds its own queue. */
+    /** An intake for the client of {@link #connect}. */
+    public Intake intake(CompletableFuture<ProofClient> client, List<CircuitId> served, IntakeRules rules) {
+        return new Intake(
+                client.thenApply(joined -> cluster.peers.isEmpty() ? Farm.of(joined, served) : Farm.of(joined)), rules);
+    }
+
+    /** Returns at once. The client is for an intake, which bounds its queue and says how long jobs wait. */
     public FarmConnection connect(Context context, List<CircuitId> served) {
-        ProofClient.Builder client = ProofClient.builder(params.dir(context))
-                .testParams(params.test)
-                .maxPending(Integer.MAX_VALUE)
-                .outageTimeout(OUTAGE_TIMEOUT);
+        ProofClient.Builder client =
+                ProofClient.builder(params.dir(context)).testParams(params.test).maxPending(Integer.MAX_VALUE);
         if (!cluster.peers.isEmpty()) {
             return FarmConnection.joining(cluster.applyTo(client));
         }

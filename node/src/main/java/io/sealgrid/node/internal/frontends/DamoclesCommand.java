@@ -3,6 +3,7 @@ package io.sealgrid.node.internal.frontends;
 import io.sealgrid.node.damocles.Processor;
 import io.sealgrid.node.internal.farm.FarmConnection;
 import io.sealgrid.node.internal.farm.FarmOptions;
+import io.sealgrid.node.internal.intake.IntakeRules;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -35,8 +36,8 @@ public final class DamoclesCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException, ExecutionException {
         List<CircuitId> circuits = farm.check(context, circuit -> circuit.kind() == CircuitId.Kind.POREP);
         try (FarmConnection connection = farm.connect(context, circuits)) {
-            Processor processor = new Processor(
-                    context.out(), sector -> connection.client().thenCompose(client -> client.submit(sector)));
+            Processor processor =
+                    new Processor(context.out(), farm.intake(connection.client(), circuits, IntakeRules.patient()));
             CompletableFuture<Void> served = new CompletableFuture<>();
             // A read of standard input heeds no interrupt, so it must not be this thread's.
             Thread.ofPlatform().daemon().name("sealgrid-damocles").start(() -> {

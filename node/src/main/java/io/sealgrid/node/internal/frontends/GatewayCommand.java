@@ -5,6 +5,7 @@ import io.sealgrid.node.gateway.Endpoint;
 import io.sealgrid.node.gateway.Gateway;
 import io.sealgrid.node.internal.farm.FarmConnection;
 import io.sealgrid.node.internal.farm.FarmOptions;
+import io.sealgrid.node.internal.intake.Intake;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -42,6 +43,9 @@ public final class GatewayCommand implements Callable<Integer> {
     @Mixin
     FarmOptions farm = new FarmOptions();
 
+    @Mixin
+    PatienceOptions patience = new PatienceOptions();
+
     public GatewayCommand(Context context) {
         this.context = context;
     }
@@ -53,7 +57,9 @@ public final class GatewayCommand implements Callable<Integer> {
         warn(endpoint, circuits);
         // The socket comes first, so that one that is taken need not wait for an SRS to load before it is reported.
         CompletableFuture<ProofClient> client = new CompletableFuture<>();
-        Gateway gateway = new Gateway(endpoint, client, Gateway.Limits.defaults());
+        Gateway.Limits limits = Gateway.Limits.defaults();
+        Intake intake = farm.intake(client, circuits, patience.applyTo(limits.rules()));
+        Gateway gateway = new Gateway(endpoint, client, intake, limits.arrival());
         LOG.info("listening on {}", endpoint);
         try (gateway;
                 FarmConnection connection = farm.connect(context, circuits)) {
@@ -74,7 +80,7 @@ public final class GatewayCommand implements Callable<Integer> {
                 connection.end().get();
             } catch (InterruptedException signal) {
                 LOG.info("stopping, once no PoSt is unfinished");
-                gateway.awaitNoPoSt(POST_DRAIN);
+                gateway.drain(POST_DRAIN);
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.sealgrid.node.internal.prove;
 
 import com.google.common.io.Resources;
+import io.sealgrid.client.Priority;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.kernels.setup.TestSetup;
@@ -65,6 +66,7 @@ public final class DemoCommand implements Callable<Integer> {
                     grid.client(),
                     List.of(ListedJob.of(sector.toString(), sector)),
                     SubmitOptions.defaults(),
+                    Priority.NORMAL,
                     1,
                     results);
             return results.finish(1);

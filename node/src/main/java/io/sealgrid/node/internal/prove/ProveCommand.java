@@ -139,7 +139,8 @@ public final class ProveCommand implements Callable<Integer> {
 
     private void prove(List<ListedJob> jobs, ParameterFolder folder, Results results)
             throws InterruptedException, IOException {
-        ProofClient.Builder client = ProofClient.builder(params.dir(context)).testParams(params.test);
+        ProofClient.Builder client =
+                ProofClient.builder(params.dir(context)).testParams(params.test).maxPending(Integer.MAX_VALUE);
         if (cluster.peers.isEmpty()) {
             try (ProgressBar bar = context.progressBar();
                     EmbeddedGrid grid = EmbeddedGrid.start(
@@ -149,17 +150,17 @@ public final class ProveCommand implements Callable<Integer> {
                             circuits(jobs),
                             KeySources.files(folder, bar),
                             client)) {
-                Proving.run(context, grid.client(), jobs, options(), atOnce.value(), results);
+                Proving.run(context, grid.client(), jobs, options(), priority, atOnce.value(), results);
             }
             return;
         }
         try (ProofClient farm = cluster.applyTo(client).connect()) {
-            Proving.run(context, farm, jobs, options(), atOnce.value(), results);
+            Proving.run(context, farm, jobs, options(), priority, atOnce.value(), results);
         }
     }
 
     private SubmitOptions options() {
-        SubmitOptions options = SubmitOptions.defaults().withPriority(priority).withReuse(!fresh);
+        SubmitOptions options = SubmitOptions.defaults().withReuse(!fresh);
         return timeout == null ? options : options.withTimeout(timeout.asSeconds());
     }
 }

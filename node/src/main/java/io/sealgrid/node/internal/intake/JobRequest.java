@@ -1,0 +1,30 @@
+package io.sealgrid.node.internal.intake;
+
+import com.google.common.hash.HashCode;
+import io.sealgrid.client.Priority;
+import io.sealgrid.client.SubmitOptions;
+import io.sealgrid.proofs.circuits.CircuitId;
+import java.util.Optional;
+
+/**
+ * What a front end asks of the intake.
+ *
+ * @param name the caller's own text for it, which need not be unique or printable
+ * @param retryKey a request with the key of an unfinished job joins that job
+ * @param forChain whether the proof must be in the form that the chain takes
+ * @param options for the farm; the intake sets their priority and outage timeout
+ */
+public record JobRequest(
+        CircuitId.Kind kind,
+        String name,
+        Priority priority,
+        Optional<HashCode> retryKey,
+        boolean forChain,
+        SubmitOptions options,
+        Payload payload) {
+    /** A request of sealing software. */
+    public static JobRequest forChain(
+            CircuitId.Kind kind, String name, Priority priority, Optional<HashCode> retryKey, Payload payload) {
+        return new JobRequest(kind, name, priority, retryKey, true, SubmitOptions.defaults(), payload);
+    }
+}
