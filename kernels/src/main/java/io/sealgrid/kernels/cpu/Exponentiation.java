@@ -2,6 +2,8 @@ package io.sealgrid.kernels.cpu;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.sealgrid.kernels.internal.affine.BatchAdder;
+import io.sealgrid.kernels.internal.affine.RawMemory;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;

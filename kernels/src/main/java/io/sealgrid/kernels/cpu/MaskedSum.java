@@ -1,5 +1,8 @@
 package io.sealgrid.kernels.cpu;
 
+import io.sealgrid.kernels.internal.affine.BatchAdder;
+import io.sealgrid.kernels.internal.affine.CurveArithmetic;
+import io.sealgrid.kernels.internal.affine.RawMemory;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.host.Workers;

@@ -6,6 +6,7 @@ import static io.sealgrid.kernels.cpu.ScalarArithmetic.add;
 import static io.sealgrid.kernels.cpu.ScalarArithmetic.multiply;
 import static io.sealgrid.kernels.cpu.ScalarArithmetic.subtract;
 
+import io.sealgrid.kernels.internal.affine.RawMemory;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.Workers;

@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.cpu;
 
+import io.sealgrid.kernels.internal.affine.RawMemory;
 import io.sealgrid.proofs.field.Fr;
 import java.util.Comparator;
 import java.util.stream.IntStream;

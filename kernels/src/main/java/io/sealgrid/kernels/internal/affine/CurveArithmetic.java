@@ -1,4 +1,4 @@
-package io.sealgrid.kernels.cpu;
+package io.sealgrid.kernels.internal.affine;
 
 import static io.sealgrid.proofs.curve.Blst.shortProcedure;
 
@@ -10,7 +10,7 @@ import java.lang.invoke.MethodHandle;
  * blst's arithmetic on the coordinates and points of one group, by address. The result comes first, and may be an
  * operand too. The JIT turns a constant handle into a plain call, hence a constant for each group.
  */
-final class CurveArithmetic {
+public final class CurveArithmetic {
     private static final MethodHandle G1_ADD = shortProcedure("blst_fp_add", 3);
     private static final MethodHandle G2_ADD = shortProcedure("blst_fp2_add", 3);
     private static final MethodHandle G1_SUBTRACT = shortProcedure("blst_fp_sub", 3);
@@ -32,43 +32,43 @@ final class CurveArithmetic {
 
     private final boolean g1;
 
-    CurveArithmetic(Group group) {
+    public CurveArithmetic(Group group) {
         g1 = group == Group.G1;
     }
 
-    void add(long sum, long a, long b) {
+    public void add(long sum, long a, long b) {
         call(G1_ADD, G2_ADD, sum, a, b);
     }
 
-    void subtract(long difference, long a, long b) {
+    public void subtract(long difference, long a, long b) {
         call(G1_SUBTRACT, G2_SUBTRACT, difference, a, b);
     }
 
-    void multiply(long product, long a, long b) {
+    public void multiply(long product, long a, long b) {
         call(G1_MULTIPLY, G2_MULTIPLY, product, a, b);
     }
 
-    void square(long square, long a) {
+    public void square(long square, long a) {
         call(G1_SQUARE, G2_SQUARE, square, a);
     }
 
-    void triple(long triple, long a) {
+    public void triple(long triple, long a) {
         call(G1_TRIPLE, G2_TRIPLE, triple, a);
     }
 
-    void invert(long inverse, long a) {
+    public void invert(long inverse, long a) {
         call(G1_INVERT, G2_INVERT, inverse, a);
     }
 
-    void negateIf(long result, long a, long flag) {
+    public void negateIf(long result, long a, long flag) {
         call(G1_NEGATE_IF, G2_NEGATE_IF, result, a, flag);
     }
 
-    void addJacobian(long sum, long jacobian, long otherJacobian) {
+    public void addJacobian(long sum, long jacobian, long otherJacobian) {
         call(G1_ADD_JACOBIAN, G2_ADD_JACOBIAN, sum, jacobian, otherJacobian);
     }
 
-    void addAffine(long sum, long jacobian, long affine) {
+    public void addAffine(long sum, long jacobian, long affine) {
         call(G1_ADD_AFFINE, G2_ADD_AFFINE, sum, jacobian, affine);
     }
 

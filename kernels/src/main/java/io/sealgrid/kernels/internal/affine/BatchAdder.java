@@ -1,4 +1,4 @@
-package io.sealgrid.kernels.cpu;
+package io.sealgrid.kernels.internal.affine;
 
 import io.sealgrid.proofs.curve.Group;
 import java.lang.foreign.Arena;
@@ -7,9 +7,9 @@ import java.lang.foreign.Arena;
  * Adds affine points to affine sums, many with one inversion (Montgomery's trick). An addition then costs 5 products and
  * a square, against 11 in Jacobian coordinates. For one thread.
  */
-final class BatchAdder {
+public final class BatchAdder {
     /** Makes the inversion 1% of the cost, while a batch still fits the second-level cache. */
-    static final int CAPACITY = 1024;
+    public static final int CAPACITY = 1024;
 
     private final CurveArithmetic field;
     private final int size;
@@ -26,7 +26,7 @@ final class BatchAdder {
     private final long inverse;
     private final long temporary;
 
-    BatchAdder(Group group, Arena arena) {
+    public BatchAdder(Group group, Arena arena) {
         field = new CurveArithmetic(group);
         size = group.coordinateBytes();
         scratch = arena.allocate(2L * size * CAPACITY, 64).address();
@@ -38,7 +38,7 @@ final class BatchAdder {
      * Queues {@code sum += point}, or {@code sum -= point} if the sign is negative. Until the next {@link #flush}, that
      * sum must take part in no other addition.
      */
-    void add(long sum, long point, int sign) {
+    public void add(long sum, long point, int sign) {
         if (queued[0] + queued[1] == CAPACITY) {
             flush();
         }
@@ -48,7 +48,7 @@ final class BatchAdder {
         points[at] = point;
     }
 
-    void flush() {
+    public void flush() {
         int additions = beginAll(0, 0);
         int open = beginAll(1, additions);
         if (open == 0) {
