@@ -5,6 +5,7 @@ import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
+import io.sealgrid.kernels.internal.points.PointMath;
 import io.sealgrid.kernels.pipeline.Pipeline;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
@@ -43,6 +44,11 @@ public final class CpuDevice implements Device {
     @Override
     public void exponentiate(Group group, MemorySegment points, LongConsumer pointsDone) {
         Exponentiation.inPlace(group, points, workers, pointsDone);
+    }
+
+    @Override
+    public PointMath openPointMath(ProverOptions options) {
+        return new CpuPointMath(workers);
     }
 
     @Override

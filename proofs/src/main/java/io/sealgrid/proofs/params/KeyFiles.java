@@ -4,21 +4,30 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.groth16.Srs;
-import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.HostMemory;
+import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.host.Sizes;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.internal.derived.DerivedFile;
+import io.sealgrid.proofs.internal.derived.KeyOrigin;
+import io.sealgrid.proofs.internal.derived.SourceKey;
+import io.sealgrid.proofs.internal.keys.KeyChoice;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** The two files of one circuit in a folder. Runs the checks, cheapest first, and puts the file's name to any error. */
@@ -64,18 +73,68 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
 
     ProvingKey load(
             Supplier<Circuit> compile, HostMemory memory, Digests digests, Placement placement, Progress progress) {
+        return load(compile, new KeyChoice(Optional.empty(), true), memory, digests, placement, progress);
+    }
+
+    ProvingKey load(
+            Supplier<Circuit> compile,
+            KeyChoice choice,
+            HostMemory memory,
+            Digests digests,
+            Placement placement,
+            Progress progress) {
         return withParams(compile, (reader, circuit, stamp) -> {
-            long bytes = SrsLayout.of(circuit).bytes();
-            memory.require(bytes, "the SRS of " + circuitName);
+            KeyLayout layout = new KeyLayout(circuit, choice.derivedFile().isPresent(), choice.withB1());
+            memory.require(layout.bytes(), "the SRS of " + circuitName);
             checkDigest(digests, stamp, progress);
-            Srs srs = reader.load(placement, Workers.all(), progress.begin("loading " + circuitName, bytes));
+            LongConsumer bytesDone = progress.begin(
+                    "loading " + circuitName + (layout.derived() ? " with its derived key" : ""), layout.bytes());
+            MemoryBlock block = MemoryBlock.allocate(layout.bytes(), placement);
             try {
+                choice.derivedFile()
+                        .ifPresent(file -> new DerivedFile(file, origin(circuit, reader.vk()))
+                                .read(section -> layout.slice(block.segment(), section), bytesDone));
+                for (Section section : layout.sections()) {
+                    if (!(layout.derived() && DerivedFile.SECTIONS.contains(section))) {
+                        reader.read(section, layout.slice(block.segment(), section), bytesDone);
+                    }
+                }
                 stamp.requireUnchanged(params());
-                return new ProvingKey(circuit, srs);
-            } catch (IOException | RuntimeException e) {
-                srs.close();
+                return layout.keyIn(block, reader.vk());
+            } catch (IOException | RuntimeException | Error e) {
+                block.close();
                 throw e;
             }
+        });
+    }
+
+    /** A key is derived only from a file that has passed {@link #checkDigest}, so it knows the digest unseen. */
+    KeyOrigin origin(Circuit circuit, VerifyingKey key) {
+        return new KeyOrigin(
+                circuit, allowTestParams ? KeyOrigin.TEST : official.params().digest(), Digests.of(key.toBytes()));
+    }
+
+    SourceKey source(Supplier<Circuit> compile, Digests digests, Progress progress) {
+        return withParams(compile, (first, circuit, stamp) -> {
+            checkDigest(digests, stamp, progress);
+            return new SourceKey() {
+                @Override
+                public KeyOrigin origin() {
+                    return KeyFiles.this.origin(circuit, first.vk());
+                }
+
+                @Override
+                public void read(Section section, MemorySegment points, LongConsumer bytesDone) {
+                    checks().on(params(), () -> {
+                        try (FileChannel file = FileChannel.open(params())) {
+                            new ParamsReader(file, ParamsFormat.of(circuit), first.vk())
+                                    .read(section, points, bytesDone);
+                        }
+                        stamp.requireUnchanged(params());
+                        return points;
+                    });
+                }
+            };
         });
     }
 

@@ -9,6 +9,9 @@ import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.NotEnoughMemoryException;
 import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.internal.derived.DerivedFile;
+import io.sealgrid.proofs.internal.derived.SourceKey;
+import io.sealgrid.proofs.internal.keys.KeyChoice;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,6 +77,33 @@ public final class ParameterFolder {
     public ProvingKey provingKey(CircuitId circuit, Placement placement, Progress progress) {
         return files(circuit)
                 .load(circuit::compile, HostMemory.ofProcess(), Digests.inUserCache(), placement, progress);
+    }
+
+    /**
+     * The same for a part of the SRS, or with a derived key.
+     *
+     * @throws io.sealgrid.proofs.internal.derived.UnusableKeyException if only the derived key is at fault
+     */
+    public ProvingKey provingKey(CircuitId circuit, KeyChoice choice, Placement placement, Progress progress) {
+        return files(circuit)
+                .load(circuit::compile, choice, HostMemory.ofProcess(), Digests.inUserCache(), placement, progress);
+    }
+
+    /** Where a folder has the circuit's derived key. That of test parameters never takes the official one's place. */
+    public Path derivedPath(CircuitId circuit, Path derivedFolder) {
+        return derivedFolder.resolve(circuit + (allowTestParams ? ".test" : "") + ".derived");
+    }
+
+    /** That file, with what it must have been derived from. */
+    public DerivedFile derivedFile(CircuitId circuit, Path derivedFolder) {
+        VerifyingKey key = verifyingKey(circuit);
+        return new DerivedFile(
+                derivedPath(circuit, derivedFolder), files(circuit).origin(circuit.compile(), key));
+    }
+
+    /** The points to derive a key from, after the checks of {@link #checkProvingKey}. */
+    public SourceKey sourceKey(CircuitId circuit, Progress progress) {
+        return files(circuit).source(circuit::compile, Digests.inUserCache(), progress);
     }
 
     /**

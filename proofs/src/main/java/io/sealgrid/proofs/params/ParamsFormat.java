@@ -25,8 +25,7 @@ record ParamsFormat(int inputs, SrsLayout layout) {
     /** Moves some points between memory and the file, through a buffer of the same size. */
     @FunctionalInterface
     interface Transfer {
-        void run(Section section, long firstIndex, MemorySegment points, MemorySegment buffer, long position)
-                throws IOException;
+        void run(long firstIndex, MemorySegment points, MemorySegment buffer, long position) throws IOException;
     }
 
     static ParamsFormat of(Circuit circuit) {
@@ -42,29 +41,27 @@ record ParamsFormat(int inputs, SrsLayout layout) {
         return countPosition(Section.B2) + Integer.BYTES + layout.bytes(Section.B2);
     }
 
-    /** Runs a transfer over all points of an SRS's block, in parallel. */
-    void transfer(MemorySegment block, Workers workers, LongConsumer bytesDone, Transfer transfer) throws IOException {
-        for (Section section : Section.values()) {
-            long size = section.group().affineBytes();
-            long start = countPosition(section) + Integer.BYTES;
-            MemorySegment all = layout.slice(block, section);
-            try {
-                workers.forRanges(layout.points(section), RANGE_POINTS, (from, to) -> {
-                    try (Arena arena = Arena.ofConfined()) {
-                        MemorySegment buffer = arena.allocate(BUFFER_POINTS * size);
-                        for (long first = from; first < to; first += BUFFER_POINTS) {
-                            long bytes = Math.min(BUFFER_POINTS, to - first) * size;
-                            MemorySegment points = all.asSlice(first * size, bytes);
-                            transfer.run(section, first, points, buffer.asSlice(0, bytes), start + first * size);
-                        }
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
+    /** Runs a transfer over all points of a section, in parallel. */
+    void transfer(Section section, MemorySegment all, Workers workers, LongConsumer bytesDone, Transfer transfer)
+            throws IOException {
+        long size = section.group().affineBytes();
+        long start = countPosition(section) + Integer.BYTES;
+        try {
+            workers.forRanges(layout.points(section), RANGE_POINTS, (from, to) -> {
+                try (Arena arena = Arena.ofConfined()) {
+                    MemorySegment buffer = arena.allocate(BUFFER_POINTS * size);
+                    for (long first = from; first < to; first += BUFFER_POINTS) {
+                        long bytes = Math.min(BUFFER_POINTS, to - first) * size;
+                        MemorySegment points = all.asSlice(first * size, bytes);
+                        transfer.run(first, points, buffer.asSlice(0, bytes), start + first * size);
                     }
-                    bytesDone.accept((to - from) * size);
-                });
-            } catch (UncheckedIOException e) {
-                throw e.getCause();
-            }
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                bytesDone.accept((to - from) * size);
+            });
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 }

@@ -3,13 +3,11 @@ package io.sealgrid.proofs.params;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.curve.PointCodec;
 import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.groth16.Srs;
 import io.sealgrid.proofs.groth16.VerifyingKey;
-import io.sealgrid.proofs.host.MemoryBlock;
-import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.host.Workers;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
@@ -40,22 +38,19 @@ final class ParamsReader {
         }
     }
 
-    Srs load(Placement placement, Workers workers, LongConsumer bytesDone) throws IOException {
-        MemoryBlock block = MemoryBlock.allocate(format.layout().bytes(), placement);
-        try {
-            format.transfer(block.segment(), workers, bytesDone, (section, firstIndex, points, buffer, position) -> {
-                read(buffer.asByteBuffer(), position);
-                try {
-                    PointCodec.decode(section.group(), buffer, points, firstIndex);
-                } catch (InvalidInputException e) {
-                    throw new InvalidInputException("section " + section + ": " + e.getMessage(), e);
-                }
-            });
-            return new Srs(vk, format.layout(), block);
-        } catch (IOException | RuntimeException | Error e) {
-            block.close();
-            throw e;
-        }
+    VerifyingKey vk() {
+        return vk;
+    }
+
+    void read(Section section, MemorySegment target, LongConsumer bytesDone) throws IOException {
+        format.transfer(section, target, Workers.all(), bytesDone, (firstIndex, points, buffer, position) -> {
+            read(buffer.asByteBuffer(), position);
+            try {
+                PointCodec.decode(section.group(), buffer, points, firstIndex);
+            } catch (InvalidInputException e) {
+                throw new InvalidInputException("section " + section + ": " + e.getMessage(), e);
+            }
+        });
     }
 
     private void checkCount(String section, long position, long needed) throws IOException {

@@ -1,5 +1,7 @@
 package io.sealgrid.proofs.params;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.curve.PointCodec;
@@ -31,6 +33,7 @@ final class ParamsWriter {
 
     static void write(Srs srs, Path paramsFile, Path vkFile, Workers workers, LongConsumer bytesDone)
             throws IOException {
+        checkArgument(!srs.isDerived() && srs.has(Section.B1), "only a whole key can be written");
         ParamsFormat format = new ParamsFormat(srs.vk().ic().size(), srs.layout());
         byte[] key = srs.vk().toBytes();
         try (PendingFile params = new PendingFile(paramsFile);
@@ -40,11 +43,11 @@ final class ParamsWriter {
             for (Section section : Section.values()) {
                 int count = Math.toIntExact(srs.layout().points(section));
                 params.write(ByteBuffer.allocate(Integer.BYTES).putInt(0, count), format.countPosition(section));
+                format.transfer(section, srs.points(section), workers, bytesDone, (_, points, buffer, position) -> {
+                    PointCodec.encode(section.group(), points, buffer);
+                    params.write(buffer.asByteBuffer(), position);
+                });
             }
-            format.transfer(srs.memory(), workers, bytesDone, (section, _, points, buffer, position) -> {
-                PointCodec.encode(section.group(), points, buffer);
-                params.write(buffer.asByteBuffer(), position);
-            });
             // In this order, whoever sees the .params file finds its key too.
             vk.publish();
             params.publish();

@@ -1,0 +1,41 @@
+package io.sealgrid.proofs.internal.derived;
+
+import io.sealgrid.proofs.Quoting;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+
+/** A derived key's file cannot be read or written, or is damaged, stale or foreign. Its source is not at fault. */
+public final class UnusableKeyException extends UncheckedIOException {
+    private static final long serialVersionUID = 1L;
+
+    interface FileWork<T> {
+        T run() throws IOException;
+    }
+
+    private UnusableKeyException(String message, IOException cause) {
+        super(Quoting.printable(message), cause);
+    }
+
+    /** Puts the file's name to any failure. */
+    static <T> T naming(String verb, Path file, FileWork<T> work) {
+        try {
+            return work.run();
+        } catch (IOException failure) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException("interrupted");
+            }
+            String reason = switch (failure) {
+                case NoSuchFileException _ -> "it is missing";
+                case AccessDeniedException _ -> "permission is denied";
+                case FileAlreadyExistsException other -> other.getFile() + " is not a folder";
+                default -> String.valueOf(failure.getMessage());
+            };
+            throw new UnusableKeyException("cannot %s the derived key %s: %s".formatted(verb, file, reason), failure);
+        }
+    }
+}
