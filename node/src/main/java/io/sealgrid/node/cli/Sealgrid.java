@@ -23,6 +23,7 @@ import io.sealgrid.node.internal.params.ParamsFetchCommand;
 import io.sealgrid.node.internal.params.ParamsListCommand;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.Failures;
+import io.sealgrid.node.internal.prove.AggregateCommand;
 import io.sealgrid.node.internal.prove.BenchCommand;
 import io.sealgrid.node.internal.prove.DemoCommand;
 import io.sealgrid.node.internal.prove.ProveCommand;
@@ -102,6 +103,7 @@ final class Sealgrid {
         CommandLine command = new CommandLine(new Sealgrid())
                 .addSubcommand(new DemoCommand(context))
                 .addSubcommand(new ProveCommand(context))
+                .addSubcommand(new AggregateCommand(context))
                 .addSubcommand(new VerifyCommand(context))
                 .addSubcommand(new CheckCommand(context))
                 .addSubcommand(new NodeCommand(context))

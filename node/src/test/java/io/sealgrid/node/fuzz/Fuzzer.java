@@ -2,10 +2,12 @@ package io.sealgrid.node.fuzz;
 
 import io.sealgrid.node.cli.CommandTargets;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.aggregate.AggregateTargets;
 import io.sealgrid.proofs.input.JobTargets;
 import io.sealgrid.proofs.params.KeyTargets;
 import io.sealgrid.proofs.testing.FuzzTarget;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,8 +15,18 @@ import java.util.List;
 
 /** Jazzer's entry. An input's first byte chooses among the parsers of the run, and the rest is the file. */
 public final class Fuzzer {
-    static final List<String> PARSERS =
-            List.of("json", "bincode", "compressed", "request", "params", "vk", "proof", "settings");
+    static final List<String> PARSERS = List.of(
+            "json",
+            "bincode",
+            "compressed",
+            "request",
+            "params",
+            "vk",
+            "proof",
+            "settings",
+            "batch",
+            "aggregate",
+            "srs");
 
     private static final List<FuzzTarget> TARGETS = new ArrayList<>();
 
@@ -30,6 +42,9 @@ public final class Fuzzer {
             case "vk" -> new KeyTargets.Vk();
             case "proof" -> new CommandTargets.Proofs();
             case "settings" -> new CommandTargets.SettingsFiles();
+            case "batch" -> new AggregateTargets.Batches();
+            case "aggregate" -> new AggregateTargets.Aggregates(Files.createDirectories(scratch.resolve(parser)));
+            case "srs" -> new AggregateTargets.SrsFiles(Files.createDirectories(scratch.resolve(parser)));
             default -> throw new IllegalArgumentException("the parsers are " + PARSERS + ", not " + parser);
         };
     }

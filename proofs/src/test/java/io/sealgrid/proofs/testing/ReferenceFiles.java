@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sealgrid.proofs.aggregate.SealBatch;
+import io.sealgrid.proofs.input.BatchReader;
 import io.sealgrid.proofs.input.JobReader;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.OfficialFiles;
@@ -107,6 +109,11 @@ public final class ReferenceFiles {
     /** Writes {@link #verifyingKey} under its official name in a folder. */
     public static Path writeVerifyingKey(String circuit, Path folder) {
         return write(folder.resolve(officialName(circuit) + ".vk"), verifyingKey(circuit));
+    }
+
+    /** A batch such as {@code porep-2KiB-4}, with valid proofs. */
+    public static SealBatch batch(String name) {
+        return BatchReader.read(new ByteArrayInputStream(bytes("batches/" + name + ".json")));
     }
 
     /** Writes the test {@code .srs} file, which serves 128 partition proofs, under its official name in a folder. */

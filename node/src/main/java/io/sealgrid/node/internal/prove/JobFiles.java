@@ -1,12 +1,17 @@
 package io.sealgrid.node.internal.prove;
 
+import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.forms.JobFile;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the arguments that name jobs stand for. */
@@ -34,6 +39,13 @@ final class JobFiles {
     /** False for a pipe, which can be read only once and whose name means nothing. */
     static boolean isStored(Path file) {
         return !file.equals(STANDARD_INPUT) && Files.isRegularFile(file) && !file.startsWith("/dev/stdin");
+    }
+
+    /** Opens a file or standard input. Messages begin with its name. */
+    static <T> T read(Path file, Context context, Function<InputStream, T> reading) {
+        return file.equals(STANDARD_INPUT)
+                ? Place.at("standard input", () -> reading.apply(context.in()))
+                : JobFile.read(file, reading);
     }
 
     private static List<Path> list(Path folder) {

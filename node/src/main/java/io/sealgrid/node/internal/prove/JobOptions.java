@@ -33,18 +33,11 @@ public final class JobOptions {
 
     /** Also takes {@code -}. */
     public ProofJob read(Path job, Context context) {
-        if (!job.equals(JobFiles.STANDARD_INPUT)) {
-            return read(job);
-        }
         ReadOptions options = options();
-        try {
-            return JobReader.read(context.in(), options);
-        } catch (InvalidInputException refusal) {
-            throw new InvalidInputException("standard input: " + refusal.getMessage(), refusal);
-        }
+        return JobFiles.read(job, context, in -> JobReader.read(in, options));
     }
 
-    private ReadOptions options() {
+    ReadOptions options() {
         if (sector != null && sector < 0) {
             throw new InvalidInputException("--sector cannot be negative");
         }

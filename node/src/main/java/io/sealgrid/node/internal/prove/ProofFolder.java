@@ -47,13 +47,16 @@ final class ProofFolder {
         return name.endsWith(SUFFIX) || name.endsWith(SUFFIX + REPLACED);
     }
 
+    static Path fileOf(Path folder, Path job) {
+        return folder.resolve(job.getFileName() + SUFFIX);
+    }
+
     /** Gives a job its file, which no other job of this run may have. */
     Path reserve(ListedJob job) {
         Path source = Path.of(job.name());
-        Path file = folder.resolve((JobFiles.isStored(source)
-                        ? source.getFileName()
-                        : stem(job.sector().get()))
-                + SUFFIX);
+        Path file = fileOf(
+                folder,
+                JobFiles.isStored(source) ? source : Path.of(stem(job.sector().get())));
         if (fileOfJob.containsValue(file)) {
             throw new InvalidInputException("%s: an earlier job's proof also goes to %s".formatted(job.name(), file));
         }
