@@ -133,7 +133,7 @@ public final class Processor {
                 failure == null ? null : cause(id, Completions.unwrap(failure)),
                 proof == null
                         ? null
-                        : new Output(Bytes.asList(proof.bytes()).stream()
+                        : new Output(Bytes.asList(proof.chainBytes()).stream()
                                 .map(Byte::toUnsignedInt)
                                 .toList()));
     }

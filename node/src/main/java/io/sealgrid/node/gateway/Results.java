@@ -57,7 +57,7 @@ final class Results {
                 .min(Duration::compareTo)
                 .orElseThrow();
         result.setStatus(Status.COMPLETED)
-                .setProof(ByteString.copyFrom(proof.bytes()))
+                .setProof(ByteString.copyFrom(proof.chainBytes()))
                 .setQueueWaitMs(Math.max(0, job.waited().plus(inFarm).toMillis()))
                 .setSynthesisMs(millis(proof, stage -> stage.name().equals("witness")))
                 .setGpuComputeMs(millis(proof, stage -> stage.lane().equals("kernel")));

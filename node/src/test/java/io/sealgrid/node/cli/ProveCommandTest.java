@@ -59,6 +59,29 @@ class ProveCommandTest {
     }
 
     @Test
+    void aggregateGivesWhatTheChainTakesAndNeedsTheSrsFileOnlyForThat(@TempDir Path jobs) throws IOException {
+        DEVICE.onPartition(Partition::prove);
+        Path job = ReferenceFiles.writeJob("sealed-2KiB-ni", jobs);
+        Path proof = jobs.resolve("sealed-2KiB-ni.json.proof");
+        ReferenceFiles.writeJob("sealed-2KiB", jobs);
+
+        Run without = prove(jobs, "--out", jobs, "--aggregate");
+        Path srs = ReferenceFiles.writeAggregationFile(folder);
+        Run with = prove(jobs, "--out", jobs, "--aggregate");
+        Run again = prove(jobs, "--out", jobs, "--aggregate");
+        Run verdict = Run.of("verify", job, proof, "--params", folder, "--test-params");
+        Files.delete(srs);
+
+        assertThat(without.err())
+                .contains("for aggregation: it is missing")
+                .endsWith("1 proved, 0 skipped, 1 failed\n");
+        assertThat(with.err()).endsWith("1 proved, 1 skipped, 0 failed\n");
+        assertThat(again.err()).endsWith("0 proved, 2 skipped, 0 failed\n");
+        assertThat(Files.readString(proof).strip()).hasSize(2 * 14164);
+        assertThat(verdict.out()).isEqualTo("valid\n");
+    }
+
+    @Test
     void aDamagedPathIsBadInputAndKeepsTheProofsBeforeIt() throws IOException {
         DEVICE.onPartition(Partition::solveAndProve);
 

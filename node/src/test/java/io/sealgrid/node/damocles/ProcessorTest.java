@@ -10,6 +10,7 @@ import io.sealgrid.client.ProofClient;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.TestFarm;
+import io.sealgrid.proofs.aggregate.Aggregator;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.groth16.VerifyingKey;
@@ -46,6 +47,7 @@ class ProcessorTest {
                 "{\"task\":" + good + ",\"id\":5}");
         StringWriter out = new StringWriter();
         ReferenceFiles.writeVerifyingKey("porep-2KiB", params);
+        ReferenceFiles.writeAggregationFile(params);
 
         try (Node node = Node.start(TestFarm.plan(
                         TestFarm::embedded,
@@ -62,12 +64,19 @@ class ProcessorTest {
         for (String line : lines.subList(1, lines.size())) {
             answers.put(JSON.readTree(line).required("id").asText(), JSON.readTree(line));
         }
-        Map.of("1", "cut short", "2", "is a non-interactive PoRep", "3", "wrong miner")
+        Map.of("1", "cut short", "3", "wrong miner")
                 .forEach((id, cause) ->
                         assertThat(String.valueOf(answers.get(id))).contains(cause, "\"output\":null"));
         for (String id : List.of("18446744073709551615", "5")) {
             assertValid(Objects.requireNonNull(answers.get(id)));
         }
+        byte[] aggregate = Bytes.toArray(Objects.requireNonNull(answers.get("2"))
+                .at("/output/proof")
+                .valueStream()
+                .map(JsonNode::asInt)
+                .toList());
+        assertThat(new Aggregator(params, true).verify(ReferenceFiles.batch("sealed-2KiB-ni"), aggregate))
+                .isTrue();
     }
 
     private static void assertValid(JsonNode answer) {

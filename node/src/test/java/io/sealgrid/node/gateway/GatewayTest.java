@@ -43,6 +43,7 @@ import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.GatewayClient;
 import io.sealgrid.node.testing.StalledCaller;
 import io.sealgrid.node.testing.TestFarm;
+import io.sealgrid.proofs.aggregate.Aggregator;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.Verifier;
@@ -130,6 +131,23 @@ class GatewayTest {
         assertThat(curio.call("GetMetrics", Empty.newBuilder(), GetMetricsResponse.getDefaultInstance())
                         .getPrometheusText())
                 .contains("sealgrid_gateway_jobs_total{kind=\"snap\",outcome=\"completed\"} 1");
+    }
+
+    @Test
+    void aNonInteractiveSectorGetsItsAggregateOnceTheSrsFileIsThere() throws Exception {
+        farm.complete(farmClient);
+        assertFails(sealed("sealed-2KiB-ni", 15), ".srs for aggregation: it is missing");
+        ReferenceFiles.writeAggregationFile(folder);
+
+        AwaitProofResponse result =
+                curio.prove(sealed("sealed-2KiB-ni", 15)).get().getResult();
+
+        assertThat(new Aggregator(folder, true)
+                        .verify(
+                                ReferenceFiles.batch("sealed-2KiB-ni"),
+                                result.getProof().toByteArray()))
+                .as(result.getErrorMessage())
+                .isTrue();
     }
 
     @Test
@@ -247,12 +265,10 @@ class GatewayTest {
             damaged.setVanillaProofs(sector, ByteString.copyFrom(proof));
         }
         assertFails(damaged, "bad vanilla proofs in 2 of 5 sectors");
-        assertFails(sealed("sealed-2KiB-ni", 15), "StackedDrg2KiBV1_2_Feat_NonInteractivePoRep is a non-interactive");
-        assertFails(sealed("sealed-2KiB-ni", 0), "is a non-interactive");
         assertFails(sealed("sealed-2KiB", 5).setMinerId(7), "wrong miner or sector");
         assertFails(request("window-2KiB").setRegisteredProof(99), "99 is not the number of a registered PoSt proof");
         assertFails(request("window-8MiB"), ".vk");
-        assertThat(curio.status().getTotalProofsFailed()).isEqualTo(6);
+        assertThat(curio.status().getTotalProofsFailed()).isEqualTo(4);
     }
 
     @Test

@@ -11,7 +11,6 @@ import java.util.Optional;
  *
  * @param name the caller's own text for it, which need not be unique or printable
  * @param retryKey a request with the key of an unfinished job joins that job
- * @param forChain whether the proof must be in the form that the chain takes
  * @param options for the farm; the intake sets their priority and outage timeout
  */
 public record JobRequest(
@@ -19,12 +18,12 @@ public record JobRequest(
         String name,
         Priority priority,
         Optional<HashCode> retryKey,
-        boolean forChain,
         SubmitOptions options,
         Payload payload) {
-    /** A request of sealing software. */
+    /** A request of sealing software, which is answered with the {@code chainBytes()} of its proof. */
     public static JobRequest forChain(
             CircuitId.Kind kind, String name, Priority priority, Optional<HashCode> retryKey, Payload payload) {
-        return new JobRequest(kind, name, priority, retryKey, true, SubmitOptions.defaults(), payload);
+        return new JobRequest(
+                kind, name, priority, retryKey, SubmitOptions.defaults().withAggregation(true), payload);
     }
 }

@@ -9,7 +9,6 @@ import io.sealgrid.node.internal.intake.IntakeJob.Step;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.job.ProofJob;
-import io.sealgrid.proofs.porep.Sector;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -129,9 +128,6 @@ final class JobRun {
         }
         ProofJob read = request.payload().read();
         job.identify(read);
-        if (request.forChain() && read instanceof Sector sector) {
-            sector.statement().proof().requireInteractive();
-        }
         return read;
     }
 

@@ -3,6 +3,7 @@ package io.sealgrid.node.internal.prove;
 import com.google.common.io.Resources;
 import io.sealgrid.client.Priority;
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.kernels.setup.TestSetup;
 import io.sealgrid.node.internal.farm.EmbeddedGrid;
@@ -60,7 +61,7 @@ public final class DemoCommand implements Callable<Integer> {
                         List.of(sector.circuit()),
                         keys(new ParameterFolder(dir, true), bar),
                         ProofClient.builder(dir).testParams(true))) {
-            Results results = Results.inOrder(context);
+            Results results = Results.inOrder(context, SectorProof::hex);
             Proving.run(
                     context,
                     grid.client(),

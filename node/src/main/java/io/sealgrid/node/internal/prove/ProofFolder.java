@@ -6,9 +6,11 @@ import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import io.sealgrid.node.internal.verify.BatchVerifier;
 import io.sealgrid.node.internal.verify.JobVerifier;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.aggregate.Aggregator;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.job.ProofJob;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The folder of {@code prove --out}. A job is done if its file there verifies, so nothing else has to be kept. */
@@ -27,11 +30,17 @@ final class ProofFolder {
 
     private final Path folder;
     private final ParameterFolder params;
+    private final Optional<Aggregator> aggregator;
     private final Map<CircuitId, Verifier> verifiers = new HashMap<>();
     private final Map<String, Path> fileOfJob = new HashMap<>();
 
-    /** Creates the folder, and refuses one that cannot be written before any work is done. */
-    ProofFolder(Path folder, ParameterFolder params) {
+    /**
+     * Creates the folder, and refuses one that cannot be written before any work is done.
+     *
+     * @param aggregator if the proof of a non-interactive sector is to be its aggregate
+     */
+    ProofFolder(Path folder, ParameterFolder params, Optional<Aggregator> aggregator) {
+        this.aggregator = aggregator;
         this.folder = folder;
         this.params = params;
         try {
@@ -70,8 +79,11 @@ final class ProofFolder {
         }
         Verifier verifier = verifiers.computeIfAbsent(job.circuit(), id -> new Verifier(params.verifyingKey(id)));
         try {
-            return JobVerifier.fault(job.sector().get(), ProofFile.read(file(job)), verifier)
-                    .isEmpty();
+            ProofJob sector = job.sector().get();
+            byte[] proof = ProofFile.read(file(job));
+            return aggregator
+                    .flatMap(wanted -> BatchVerifier.batchOf(sector).map(batch -> wanted.verify(batch, proof)))
+                    .orElseGet(() -> JobVerifier.fault(sector, proof, verifier).isEmpty());
         } catch (InvalidInputException notAProof) {
             return false;
         }

@@ -2,6 +2,7 @@ package io.sealgrid.node.internal.prove;
 
 import io.sealgrid.client.Priority;
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.node.internal.farm.EmbeddedGrid;
 import io.sealgrid.node.internal.farm.KeySources;
@@ -10,14 +11,18 @@ import io.sealgrid.node.internal.options.Count;
 import io.sealgrid.node.internal.options.ParamsOptions;
 import io.sealgrid.node.internal.options.ProverFlags;
 import io.sealgrid.node.internal.process.Context;
+import io.sealgrid.node.internal.verify.BatchVerifier;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.aggregate.Aggregator;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -80,6 +85,12 @@ public final class ProveCommand implements Callable<Integer> {
     @Option(names = "--fresh", description = "Prove every partition anew, even if the farm has a proof of it.")
     boolean fresh;
 
+    @Option(
+            names = "--aggregate",
+            description =
+                    "For a non-interactive sector, give the aggregate that the chain takes, not its partition proofs.")
+    boolean aggregate;
+
     public ProveCommand(Context context) {
         this.context = context;
     }
@@ -90,12 +101,19 @@ public final class ProveCommand implements Callable<Integer> {
         cluster.requireFits(prover);
         ParameterFolder folder = params.folder(context);
         List<Path> files = JobFiles.expand(arguments);
-        ProofFolder saved = out == null ? null : new ProofFolder(out, folder);
+        Optional<Aggregator> aggregator =
+                aggregate ? Optional.of(new Aggregator(params.dir(context), params.test)) : Optional.empty();
+        ProofFolder saved = out == null ? null : new ProofFolder(out, folder, aggregator);
         Results results = results(saved);
         List<ListedJob> jobs = ListedJob.readAll(
                 files,
                 file -> job.read(file, context),
-                read -> saved == null || isToDo(read, saved, results),
+                read -> {
+                    // Before a node of this process loads its parameters, which takes minutes.
+                    aggregator.ifPresent(
+                            ready -> BatchVerifier.batchOf(read.sector().get()).ifPresent(ready::prepare));
+                    return saved == null || isToDo(read, saved, results);
+                },
                 results::refused);
         for (CircuitId circuit : circuits(jobs)) {
             try {
@@ -117,11 +135,15 @@ public final class ProveCommand implements Callable<Integer> {
 
     private Results results(@Nullable ProofFolder saved) {
         if (saved != null) {
-            return Results.named(context, (proved, hex) -> "proved " + saved.write(proved, hex));
+            return Results.named(context, (proved, proof) -> "proved " + saved.write(proved, hex(proof)));
         }
         return arguments.stream().anyMatch(JobFiles::isFolder)
-                ? Results.named(context, (proved, hex) -> hex + "  " + proved.name())
-                : Results.inOrder(context);
+                ? Results.named(context, (proved, proof) -> hex(proof) + "  " + proved.name())
+                : Results.inOrder(context, this::hex);
+    }
+
+    private String hex(SectorProof proof) {
+        return aggregate ? HexFormat.of().formatHex(proof.chainBytes()) : proof.hex();
     }
 
     private boolean isToDo(ListedJob read, ProofFolder saved, Results results) {
@@ -160,7 +182,7 @@ public final class ProveCommand implements Callable<Integer> {
     }
 
     private SubmitOptions options() {
-        SubmitOptions options = SubmitOptions.defaults().withReuse(!fresh);
+        SubmitOptions options = SubmitOptions.defaults().withReuse(!fresh).withAggregation(aggregate);
         return timeout == null ? options : options.withTimeout(timeout.asSeconds());
     }
 }

@@ -62,7 +62,7 @@ final class Proving {
                     }
                     SectorProof proof = running.remove().outcome().get();
                     bar.clear();
-                    results.proved(job, proof.hex());
+                    results.proved(job, proof);
                     context.err().println(summary(job, proof));
                 } catch (ExecutionException failure) {
                     bar.clear();
@@ -89,7 +89,7 @@ final class Proving {
     /** A file that is read again may have changed since, which fails its own job alone. */
     private static JobRequest request(ListedJob job, SubmitOptions options, Priority priority) {
         Payload payload = Payload.inHeap(HeapCost.of(job.circuit(), job.partitions()), job.sector());
-        return new JobRequest(job.circuit().kind(), job.name(), priority, Optional.empty(), false, options, payload);
+        return new JobRequest(job.circuit().kind(), job.name(), priority, Optional.empty(), options, payload);
     }
 
     private static String summary(ListedJob job, SectorProof proof) {

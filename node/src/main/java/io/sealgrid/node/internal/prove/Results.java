@@ -1,17 +1,19 @@
 package io.sealgrid.node.internal.prove;
 
+import io.sealgrid.client.SectorProof;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.internal.process.Failures;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import java.io.IOException;
+import java.util.function.Function;
 
 /** Prints what becomes of a run's jobs, and keeps its exit status. */
 final class Results {
     /** Stores a proof if there is a place for it, and gives the line to print. */
     interface Line {
-        String of(ListedJob job, String hex) throws IOException;
+        String of(ListedJob job, SectorProof proof) throws IOException;
     }
 
     private final Context context;
@@ -28,8 +30,8 @@ final class Results {
     }
 
     /** Bare hex. The run must end at a failure, so that line k is job k. */
-    static Results inOrder(Context context) {
-        return new Results(context, (_, hex) -> hex, false);
+    static Results inOrder(Context context, Function<SectorProof, String> hex) {
+        return new Results(context, (_, proof) -> hex.apply(proof), false);
     }
 
     /** Lines that name their job, so the run can go on past a failure. */
@@ -41,8 +43,8 @@ final class Results {
         return goesOn;
     }
 
-    void proved(ListedJob job, String hex) throws IOException {
-        context.print(Quoting.printable(line.of(job, hex)));
+    void proved(ListedJob job, SectorProof proof) throws IOException {
+        context.print(Quoting.printable(line.of(job, proof)));
         proved++;
     }
 
