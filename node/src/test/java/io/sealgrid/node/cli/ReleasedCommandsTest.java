@@ -194,7 +194,13 @@ class ReleasedCommandsTest {
     }
 
     private static Stream<String> usage(String name, ArgSpec argument) {
-        List<String> facts = new ArrayList<>(List.of(name + (argument.arity().min() > 0 ? " VALUE" : "")));
+        List<String> facts = new ArrayList<>();
+        if (argument.arity().min() == 0) {
+            facts.add(name);
+        }
+        if (argument.arity().max() > 0) {
+            facts.add(name + " VALUE");
+        }
         if (argument.isMultiValue()) {
             facts.add(name + " takes several");
         }
