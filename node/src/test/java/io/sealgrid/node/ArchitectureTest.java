@@ -110,7 +110,20 @@ class ArchitectureTest {
                         "io.sealgrid.proofs.porep..",
                         "io.sealgrid.proofs.input..",
                         "io.sealgrid.proofs.internal.codec..",
-                        "io.sealgrid.proofs.internal.seal..")
+                        "io.sealgrid.proofs.internal.draft..",
+                        "io.sealgrid.proofs.internal.forms..",
+                        "io.sealgrid.proofs.internal.vanilla..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theIntakeKnowsNoProtocol() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.sealgrid.node.internal.intake..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.grpc..", "com.google.protobuf..", "com.sun.net.httpserver..", "picocli..")
                 .check(PRODUCT);
     }
 
