@@ -289,6 +289,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.5</version>
+          <configuration>
+            <!-- The node's longest tests, in "cli", then start early, and the short ones fill their waits. -->
+            <runOrder>alphabetical</runOrder>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

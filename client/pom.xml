@@ -14,7 +14,9 @@
   <description>The Java API: splits a sector, routes its partitions, joins and verifies the proofs</description>
 
   <properties>
-    <argLine>@../cluster-config/jvm.options</argLine>
+    <!-- These tests are over before a second JVM or the optimizing compiler has paid for itself. -->
+    <forkCount>1</forkCount>
+    <argLine>@../cluster-config/jvm.options -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>
