@@ -1,8 +1,10 @@
 package io.sealgrid.client;
 
 import io.sealgrid.client.cluster.Pair;
+import io.sealgrid.client.messages.Advert;
 import io.sealgrid.proofs.Api;
 import java.util.List;
+import java.util.Optional;
 
 /** One device of the farm, as its node last described it. */
 @Api
@@ -25,6 +27,14 @@ public final class FarmDevice {
      * @param place where it is now
      */
     public record Srs(String circuit, long bytes, Place place) {}
+
+    /**
+     * A partition that the device has admitted.
+     *
+     * @param job the label of its job, as the node logs it
+     * @param circuit such as {@code porep-32GiB}
+     */
+    public record Work(String job, String circuit) {}
 
     private final Pair pair;
 
@@ -50,6 +60,22 @@ public final class FarmDevice {
     /** {@return all the memory that it has} */
     public long memoryBytes() {
         return pair.device().memoryBytes();
+    }
+
+    /** {@return the part of its memory that sealgrid has taken} */
+    public long usedBytes() {
+        return pair.device().use().usedBytes();
+    }
+
+    /** {@return the host memory that its node may spend on SRS, for all its devices together} */
+    public long srsLimitBytes() {
+        return pair.device().use().srsLimitBytes();
+    }
+
+    /** {@return the partition that it has had longest, from any client} */
+    public Optional<Work> oldestWork() {
+        Advert.Use use = pair.device().use();
+        return use.circuit().isEmpty() ? Optional.empty() : Optional.of(new Work(use.job(), use.circuit()));
     }
 
     /** {@return {@code serving} if it takes work, or else a word such as {@code paused} or {@code quarantined}} */

@@ -27,7 +27,20 @@ public record Advert(List<Device> devices, List<Long> openCalls) implements Repl
             int running,
             List<Offer> offers,
             DeviceState state,
-            String reason) {
+            String reason,
+            Use use) {
+        public Device(
+                String id,
+                String name,
+                long memoryBytes,
+                int permits,
+                int running,
+                List<Offer> offers,
+                DeviceState state,
+                String reason) {
+            this(id, name, memoryBytes, permits, running, offers, state, reason, new Use(0, "", "", 0));
+        }
+
         public List<Key> keys() {
             return offers.stream().map(Offer::key).toList();
         }
@@ -42,6 +55,16 @@ public record Advert(List<Device> devices, List<Long> openCalls) implements Repl
             return Optional.empty();
         }
     }
+
+    /**
+     * What a device is used for. It is shown to people, and routing ignores it.
+     *
+     * @param usedBytes of its memory, by its provers
+     * @param job the label of its oldest partition's job, or empty
+     * @param circuit of that partition, or empty
+     * @param srsLimitBytes the host memory that its node may spend on the SRS of all its devices
+     */
+    public record Use(long usedBytes, String job, String circuit, long srsLimitBytes) {}
 
     /** A key that a device serves, and where its SRS of so many bytes is now. */
     public record Offer(Key key, Place place, long bytes) {}

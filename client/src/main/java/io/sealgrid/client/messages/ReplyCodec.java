@@ -64,6 +64,10 @@ final class ReplyCodec {
                 .addAllOffers(Wire.map(device.offers(), ReplyCodec::writeOffer))
                 .setState(device.state().name())
                 .setReason(Wire.bounded(device.reason()))
+                .setUsedBytes(device.use().usedBytes())
+                .setJob(Wire.bounded(device.use().job()))
+                .setCircuit(device.use().circuit())
+                .setSrsLimitBytes(device.use().srsLimitBytes())
                 .build();
     }
 
@@ -76,7 +80,8 @@ final class ReplyCodec {
                 in.getRunning(),
                 Wire.map(in.getOffersList(), ReplyCodec::readOffer),
                 Wire.value(DeviceState.class, in.getState()).orElse(DeviceState.PAUSED),
-                in.getReason());
+                in.getReason(),
+                new Advert.Use(in.getUsedBytes(), in.getJob(), in.getCircuit(), in.getSrsLimitBytes()));
     }
 
     private static Grid.Offer writeOffer(Advert.Offer offer) {

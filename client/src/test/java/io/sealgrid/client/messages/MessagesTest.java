@@ -66,7 +66,16 @@ class MessagesTest {
                 new Advert.Offer(new Advert.Key("porep-2KiB", "aa"), Advert.Place.DEVICE, 7),
                 new Advert.Offer(new Advert.Key("porep-8MiB", "bb"), Advert.Place.DISK, 1L << 40));
         List<Advert.Device> devices = List.of(
-                new Advert.Device("GPU-1", "A card", 80L << 30, 3, 2, offers, DeviceState.SERVING, ""),
+                new Advert.Device(
+                        "GPU-1",
+                        "A card",
+                        80L << 30,
+                        3,
+                        2,
+                        offers,
+                        DeviceState.SERVING,
+                        "",
+                        new Advert.Use(60L << 30, "f01000/1", "porep-2KiB", 1L << 37)),
                 new Advert.Device("cpu", "Ünïcode", 1, 12, 0, List.of(), DeviceState.QUARANTINED, "too hot"));
         List<Reply.Span> spans =
                 List.of(new Reply.Span("cpu", "witness", -5, 7), new Reply.Span("kernel", "ntt", 8, 9));

@@ -2,7 +2,9 @@ package io.sealgrid.node.gateway;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
+import com.google.common.math.LongMath;
 import io.sealgrid.client.FarmDevice;
 import io.sealgrid.client.ProofClient;
 import io.sealgrid.node.gateway.wire.AwaitProofResponse.Status;
@@ -11,6 +13,7 @@ import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.QueueStatus;
 import io.sealgrid.node.gateway.wire.SRSStatus;
 import io.sealgrid.node.internal.intake.IntakeJob;
+import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -37,12 +40,13 @@ final class StatusReport {
                 .setTotalProofsFailed(metrics.total(Status.FAILED))
                 .setUptimeSeconds(ManagementFactory.getRuntimeMXBean().getUptime() / 1000);
         List<FarmDevice> devices = devices(farm);
-        for (FarmDevice device : devices) {
-            status.addGpus(GPUStatus.newBuilder()
-                    .setOrdinal(status.getGpusCount())
-                    .setName("%s: %s, %s".formatted(device.name(), device, device.state()))
-                    .setVramTotalBytes(device.memoryBytes()));
-        }
+        devices.forEach(device -> status.addGpus(gpu(device, jobs).setOrdinal(status.getGpusCount())));
+        status.setPinnedMemoryLimitBytes(
+                devices.stream()
+                        .collect(toMap(FarmDevice::node, FarmDevice::srsLimitBytes, Math::max))
+                        .values()
+                        .stream()
+                        .reduce(0L, LongMath::saturatedAdd));
         copies(devices).forEach((name, copies) -> {
             CircuitId circuit = CircuitId.parse(name);
             long loaded =
@@ -69,6 +73,28 @@ final class StatusReport {
                     .setInProgress(sent));
         }
         return status.build();
+    }
+
+    private static GPUStatus.Builder gpu(FarmDevice device, List<IntakeJob> jobs) {
+        GPUStatus.Builder gpu = GPUStatus.newBuilder()
+                .setName("%s: %s, %s".formatted(device.name(), device, device.state()))
+                .setVramTotalBytes(device.memoryBytes())
+                .setVramFreeBytes(Math.max(0, device.memoryBytes() - device.usedBytes()));
+        device.oldestWork()
+                .ifPresent(work -> gpu.setCurrentJobId(idOf(work, jobs))
+                        .setCurrentProofKind(
+                                WireNames.of(CircuitId.parse(work.circuit()).kind())));
+        return gpu;
+    }
+
+    /** Another client's job has no id here, so it goes by its label. */
+    private static String idOf(FarmDevice.Work work, List<IntakeJob> jobs) {
+        return jobs.stream()
+                .filter(job ->
+                        job.step() == IntakeJob.Step.WITH_FARM && job.label().equals(work.job()))
+                .map(IntakeJob::id)
+                .findFirst()
+                .orElse(Quoting.printable(work.job()));
     }
 
     private static Map<String, List<Copy>> copies(List<FarmDevice> devices) {

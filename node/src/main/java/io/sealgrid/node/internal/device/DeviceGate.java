@@ -262,6 +262,7 @@ public final class DeviceGate {
                 store.served().stream()
                         .map(key -> new Advert.Offer(key.advertised(), placeOf(key.circuit()), key.bytes()))
                         .toList(),
+                store.budgetBytes(),
                 admitted.all(),
                 permits.waitingClients(),
                 admitted.counts());

@@ -7,6 +7,7 @@ import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One device at one moment, from which its advert and its status are both made.
@@ -17,6 +18,7 @@ import java.util.Map;
  * @param memory that of each of its provers
  * @param resident the circuits that its provers have
  * @param offers how near each key of the node is to it
+ * @param srsLimitBytes the node's budget for those keys
  * @param running oldest first
  */
 public record DeviceReport(
@@ -28,6 +30,7 @@ public record DeviceReport(
         List<MemoryUse> memory,
         List<CircuitId> resident,
         List<Advert.Offer> offers,
+        long srsLimitBytes,
         List<Admission> running,
         int waitingClients,
         Map<Outcome, Long> counts) {
@@ -36,7 +39,13 @@ public record DeviceReport(
     }
 
     public Advert.Device advert() {
+        Optional<Admission> oldest = running.stream().findFirst();
+        Advert.Use use = new Advert.Use(
+                memory.stream().mapToLong(MemoryUse::deviceBytes).sum(),
+                oldest.map(Admission::job).orElse(""),
+                oldest.map(work -> work.circuit().toString()).orElse(""),
+                srsLimitBytes);
         return new Advert.Device(
-                info.id(), info.name(), info.memoryBytes(), permits, running.size(), offers, state, reason);
+                info.id(), info.name(), info.memoryBytes(), permits, running.size(), offers, state, reason, use);
     }
 }

@@ -129,6 +129,10 @@ public final class SrsStore {
                 .findFirst();
     }
 
+    public long budgetBytes() {
+        return budget;
+    }
+
     public synchronized boolean isLoaded(CircuitId circuit) {
         return slot(circuit).key != null;
     }
