@@ -16,7 +16,6 @@ import org.apache.ignite.IgniteException;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.events.EventType;
-import org.apache.ignite.failure.StopNodeFailureHandler;
 import org.apache.ignite.internal.processors.cache.persistence.wal.reader.StandaloneNoopCommunicationSpi;
 import org.apache.ignite.plugin.segmentation.SegmentationPolicy;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
@@ -141,7 +140,7 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
     /** A member that fails or is expelled never halts the JVM: its {@link Membership} starts another. */
     private IgniteConfiguration load() {
         return Versions.addTo(security.applyTo(readXml()))
-                .setFailureHandler(new StopNodeFailureHandler())
+                .setFailureHandler(new RejoinOnFailure())
                 .setSegmentationPolicy(SegmentationPolicy.NOOP)
                 .setIncludeEventTypes(EventType.EVT_NODE_SEGMENTED);
     }
