@@ -3,6 +3,7 @@ package io.sealgrid.node.internal.farm;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.host.Numa;
 import io.sealgrid.kernels.setup.TestSetup;
+import io.sealgrid.node.internal.srs.StallGuard;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.NodePlan.KeySource;
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -22,15 +23,21 @@ public final class KeySources {
     private KeySources() {}
 
     public static KeySource files(ParameterFolder folder, ProgressBar bar) {
+        StallGuard guard = new StallGuard(StallGuard.PATIENCE);
         return new KeySource() {
             @Override
             public ProvingKey load(CircuitId circuit, List<Device> devices) {
-                return folder.provingKey(circuit, placement(), bar::update);
+                return guard.run(
+                        folder.paramsFile(circuit).toString(),
+                        progress -> folder.provingKey(circuit, placement(), progress),
+                        bar::update,
+                        ProvingKey::close);
             }
 
             @Override
             public Optional<VerifyingKey> verifyingKey(CircuitId circuit) {
-                return Optional.of(folder.verifyingKey(circuit));
+                return Optional.of(
+                        StallGuard.look(folder.vkFile(circuit).toString(), () -> folder.verifyingKey(circuit)));
             }
         };
     }
