@@ -2,34 +2,33 @@ package io.sealgrid.node.server;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.internal.device.CircuitScheduler;
 import io.sealgrid.node.internal.device.DeviceGate;
 import io.sealgrid.node.internal.device.DeviceSupervisor;
+import io.sealgrid.node.internal.device.FaultHistory;
 import io.sealgrid.node.internal.device.ProverLauncher;
 import io.sealgrid.node.internal.srs.KeyLoader;
 import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.node.internal.srs.SrsStore;
-import io.sealgrid.node.testproof.TestProofException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.HostMemory;
-import io.sealgrid.proofs.host.Workers;
-import io.sealgrid.proofs.r1cs.Circuit;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Owns a node's devices, the keys that they share, and a supervisor for each device. */
-final class DevicePool implements AutoCloseable {
+final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
     private static final Logger LOG = LoggerFactory.getLogger(DevicePool.class);
     private static final long WATCH_MILLIS = 100;
     private static final Duration GPU_TIMEOUT = Duration.ofMinutes(5);
@@ -45,6 +44,11 @@ final class DevicePool implements AutoCloseable {
     /** A full-size partition takes a few cores about an hour. */
     private static final Duration CPU_TIMEOUT = Duration.ofHours(6);
 
+    /** Testing a device and uploading its SRS may take longer than any partition. */
+    private static final Duration LEAST_START_TIME = Duration.ofMinutes(5);
+
+    private final FaultHistory history;
+    private final Duration leastStartTime;
     private final List<Device> devices = new ArrayList<>();
     private final Map<String, DeviceSupervisor> supervisors = new LinkedHashMap<>();
     private final CompletableFuture<DeviceException> broken = new CompletableFuture<>();
@@ -52,28 +56,34 @@ final class DevicePool implements AutoCloseable {
             Thread.ofPlatform().daemon().name("sealgrid-watchdog").factory());
     private @Nullable SrsStore store;
     private @Nullable CircuitScheduler scheduler;
+    private volatile boolean serving;
+
+    DevicePool(Optional<Path> faultFolder) {
+        this(faultFolder, LEAST_START_TIME);
+    }
+
+    DevicePool(Optional<Path> faultFolder, Duration leastStartTime) {
+        history = new FaultHistory(faultFolder, InstantSource.system());
+        this.leastStartTime = leastStartTime;
+    }
 
     /** After a failure, {@link #close} frees whatever had been opened. */
     void open(NodePlan plan) {
         devices.addAll(plan.devices().get());
+        DeviceStart start = new DeviceStart(devices, history);
         ProverOptions options = plan.options().sharedBy(devices.size());
-        List<List<Circuit>> sets = SrsBudget.residentSets(plan.circuits());
-        new Workers(devices.size())
-                .forRanges(
-                        devices.size(),
-                        1,
-                        (i, _) -> sets.forEach(set -> devices.get((int) i).requireRoom(set, options)));
-        store = new SrsStore(loader(plan, devices), devices);
+        start.checkRoom(SrsBudget.residentSets(plan.circuits()), options);
+        store = new SrsStore(loader(plan, start.sound()), start.sound());
         fill(store, plan, devices);
         for (Device device : devices) {
             DeviceGate gate = new DeviceGate(device.info(), store, System::nanoTime);
             ProverLauncher launcher =
                     new ProverLauncher(device, gate, store, options, plan.testProof(), plan.blinding());
-            Duration timeout = plan.deviceTimeout().orElse(device.info().gpu() ? GPU_TIMEOUT : CPU_TIMEOUT);
-            supervisors.put(device.info().id(), new DeviceSupervisor(gate, launcher, timeout, broken::complete));
+            supervisors.put(device.info().id(), new DeviceSupervisor(gate, launcher, timeouts(plan, device), this));
         }
         scheduler = new CircuitScheduler(store, supervisors());
-        startProvers();
+        start.startProvers(supervisors, broken);
+        serving = true;
         var _ = watchdog.scheduleWithFixedDelay(this::watch, WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
     }
 
@@ -105,24 +115,24 @@ final class DevicePool implements AutoCloseable {
         scheduler().review();
     }
 
-    /** One bad card must not keep its neighbours from work. If all fail their test, the keys are the likelier cause. */
-    private void startProvers() {
-        List<DeviceSupervisor> all = supervisors();
-        Map<DeviceSupervisor, TestProofException> failed = new ConcurrentHashMap<>();
-        new Workers(all.size()).forRanges(all.size(), 1, (i, _) -> {
-            DeviceSupervisor supervisor = all.get((int) i);
-            try {
-                supervisor.open();
-            } catch (TestProofException failure) {
-                failed.put(supervisor, failure);
-            }
-        });
-        if (failed.size() == all.size()) {
-            throw new DeviceException(all.stream()
-                    .map(supervisor -> requireNonNull(failed.get(supervisor)).getMessage())
-                    .collect(joining("; ")));
+    private DeviceSupervisor.Timeouts timeouts(NodePlan plan, Device device) {
+        Duration work = plan.deviceTimeout().orElse(device.info().gpu() ? GPU_TIMEOUT : CPU_TIMEOUT);
+        return new DeviceSupervisor.Timeouts(work, Comparators.max(work, leastStartTime));
+    }
+
+    /** A restart would cost the other devices their keys, so it waits until none is left. */
+    @Override
+    public void lost(String device, String reason) {
+        history.record(device, reason);
+        if (serving && supervisors().stream().allMatch(DeviceSupervisor::isLeftOut)) {
+            restart(device, reason);
         }
-        failed.forEach((supervisor, failure) -> supervisor.failIdle(String.valueOf(failure.getMessage())));
+    }
+
+    @Override
+    public void restart(String device, String reason) {
+        history.record(device, reason);
+        broken.complete(new DeviceException("device %s needs a new process: %s".formatted(device, reason)));
     }
 
     /** In the order in which the devices were named. */

@@ -9,8 +9,10 @@ import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.proofs.host.Sizes;
 import io.sealgrid.proofs.internal.concurrent.Completions;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -50,9 +52,18 @@ public final class Node implements AutoCloseable {
      * has finished. An interrupt stops the loading. After a failure nothing is left open.
      */
     public static Node start(NodePlan plan) {
+        return start(plan, Optional.empty());
+    }
+
+    /** The same for a node that a supervisor restarts. It remembers in the folder which cards keep ending it, and leaves them out. */
+    public static Node start(NodePlan plan, Path faultFolder) {
+        return start(plan, Optional.of(faultFolder));
+    }
+
+    private static Node start(NodePlan plan, Optional<Path> faultFolder) {
         CompletableFuture<Membership> joining =
                 CompletableFuture.supplyAsync(plan.membership(), onThread("sealgrid-join"));
-        DevicePool pool = new DevicePool();
+        DevicePool pool = new DevicePool(faultFolder);
         try {
             openUnlessJoinFails(pool, plan, joining);
             if (Thread.currentThread().isInterrupted()) {

@@ -96,7 +96,7 @@ class DoctorCommandTest {
     }
 
     @Test
-    void aSmallCardFailsBesideAGoodOne() {
+    void aSmallCardIsAWarningBesideAGoodOneAndAFailureAlone() {
         Run run = Run.on(
                 _ -> List.of(new SmallCard(), new ForgingDevice("GPU-1", 3)),
                 Map.of(),
@@ -104,7 +104,12 @@ class DoctorCommandTest {
                 "--circuits=porep-2KiB");
 
         assertThat(run.out())
-                .contains("FAIL devices: GPU-0 (small, 1.0 GiB): too small for [porep-2KiB]", "ok   devices: GPU-1");
+                .contains(
+                        "warn devices: GPU-0 (small, 1.0 GiB): too small for [porep-2KiB], so a node would quarantine it",
+                        "ok   devices: GPU-1");
+        assertThat(Run.on(_ -> List.of(new SmallCard()), Map.of(), "doctor", "--circuits=porep-2KiB")
+                        .out())
+                .contains("FAIL devices: GPU-0 (small, 1.0 GiB): too small for [porep-2KiB]");
     }
 
     @Test

@@ -29,6 +29,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
@@ -268,7 +269,7 @@ class SeveralCircuitsTest {
     @Test
     void theTwoProversShareTheDevicesMemoryLimitAndAPauseStopsBoth() {
         ProverOptions limited = new ProverOptions(OptionalLong.of(15L << 30), 1);
-        DevicePool pool = new DevicePool();
+        DevicePool pool = new DevicePool(Optional.empty());
         open.push(pool);
         pool.open(TestFarm.plan(TestFarm::embedded, ALL, keys, AMPLE, limited, first));
         DeviceSupervisor supervisor = pool.supervisors().getFirst();

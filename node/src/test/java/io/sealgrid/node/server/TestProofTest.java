@@ -26,7 +26,7 @@ import org.slf4j.event.Level;
 class TestProofTest {
     private final ForgingDevice first = new ForgingDevice("GPU-0", 3);
     private final ForgingDevice second = new ForgingDevice("GPU-1", 3);
-    private final DevicePool pool = new DevicePool();
+    private final DevicePool pool = new DevicePool(Optional.empty());
 
     @AfterEach
     void close() {
@@ -79,15 +79,6 @@ class TestProofTest {
                 .isInstanceOf(DeviceException.class)
                 .hasMessageContainingAll("on GPU-0 failed: it does not verify", "on GPU-1 failed: out of memory");
         assertThat(first.events()).containsExactly("prover closed");
-    }
-
-    @Test
-    void aFaultThatNeedsANewProcessEndsTheStart() {
-        second.onPartition(partition -> partition.fail(new DeviceException("illegal address", true)));
-
-        assertThatThrownBy(() -> open(first, second))
-                .isInstanceOf(DeviceException.class)
-                .hasMessageContaining("on GPU-1 failed: illegal address");
     }
 
     private void open(Device... devices) {

@@ -22,6 +22,7 @@ import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.r1cs.Assignment;
+import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
 import io.sealgrid.proofs.r1cs.WitnessSolver;
 import java.lang.foreign.Arena;
@@ -109,6 +110,7 @@ public final class ForgingDevice implements Device {
     private volatile Consumer<Partition> selfTest = Partition::prove;
     private volatile Consumer<List<String>> starting = _ -> {};
     private volatile Runnable closing = () -> {};
+    private volatile Runnable checkingRoom = () -> {};
 
     public ForgingDevice(String id, int depth) {
         this.info = new DeviceInfo(id, "simulated", 4L << 30, true);
@@ -126,6 +128,11 @@ public final class ForgingDevice implements Device {
     /** Runs inside each {@code start}, with the names of the circuits. */
     public void onProverStart(Consumer<List<String>> action) {
         starting = action;
+    }
+
+    /** Runs inside {@code requireRoom}, and inside each {@code start}. */
+    public void onRoomCheck(Runnable action) {
+        checkingRoom = action;
     }
 
     /** Runs inside each prover's {@code close}. */
@@ -148,7 +155,13 @@ public final class ForgingDevice implements Device {
     }
 
     @Override
+    public void requireRoom(List<Circuit> circuits, ProverOptions options) {
+        checkingRoom.run();
+    }
+
+    @Override
     public Prover start(List<ProvingKey> keys, ProverOptions options) {
+        checkingRoom.run();
         starting.accept(keys.stream().map(key -> key.circuit().name()).toList());
         startedWith.add(options);
         MemorySegment.Scope srs = keys.getFirst().srs().memory().scope();

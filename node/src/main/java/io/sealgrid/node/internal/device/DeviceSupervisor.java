@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,31 +27,46 @@ public final class DeviceSupervisor {
     private static final Duration FIRST_REST = Duration.ofSeconds(1);
     private static final Duration LONGEST_REST = Duration.ofMinutes(5);
 
-    /** Testing a device and loading its SRS may take longer than any partition. */
-    private static final Duration LEAST_START_TIME = Duration.ofMinutes(5);
-
     /** After so many good proofs, a device's earlier faults no longer lengthen its rest. */
     private static final int PROOFS_TO_FORGIVE = 10;
 
+    /**
+     * How long a device may take before it counts as hung.
+     *
+     * @param work to finish some partition, or to stop a prover
+     * @param start to test itself and start its provers
+     */
+    public record Timeouts(Duration work, Duration start) {}
+
+    /** Hears of the faults that only a new process clears. */
+    public interface FatalFaults {
+        /** The device failed as it started or stopped. It had no work, and has let go of its keys, so the others can go on. */
+        void lost(String device, String reason);
+
+        /** It failed at work, or hangs. */
+        void restart(String device, String reason);
+    }
+
     private final DeviceGate gate;
     private final ProverLauncher launcher;
-    private final Duration timeout;
-    private final Consumer<DeviceException> needsRestart;
+    private final Timeouts timeouts;
+    private final FatalFaults fatal;
     private final ScheduledExecutorService thread;
 
     /** The circuits to which the device has been told to change, and has not yet. */
     private final Multiset<CircuitId> incoming = ConcurrentHashMultiset.create();
 
+    /** Whether it stays in quarantine until an operator resumes it. */
+    private volatile boolean leftOut;
+
     private Duration rest = FIRST_REST;
     private long provedAtLastFault;
 
-    /** Only a new process helps a device that is passed to {@code needsRestart}. */
-    public DeviceSupervisor(
-            DeviceGate gate, ProverLauncher launcher, Duration timeout, Consumer<DeviceException> needsRestart) {
+    public DeviceSupervisor(DeviceGate gate, ProverLauncher launcher, Timeouts timeouts, FatalFaults fatal) {
         this.gate = gate;
         this.launcher = launcher;
-        this.timeout = timeout;
-        this.needsRestart = needsRestart;
+        this.timeouts = timeouts;
+        this.fatal = fatal;
         thread = Executors.newSingleThreadScheduledExecutor(
                 Thread.ofPlatform().daemon().name("sealgrid-device-" + id()).factory());
     }
@@ -61,9 +75,19 @@ public final class DeviceSupervisor {
         return gate;
     }
 
-    /** Starts the first provers, on the caller's thread. */
-    public void open() {
-        launcher.open();
+    /** Starts the first provers. If that fails, the caller quarantines the device or gives up. */
+    public CompletableFuture<Void> open() {
+        return CompletableFuture.runAsync(() -> within(timeouts.start(), "start", launcher::open), thread);
+    }
+
+    /** Quarantines the device, and does not test it until an operator resumes it. */
+    public void leaveOut(String reason) {
+        leftOut = true;
+        failIdle(reason);
+    }
+
+    public boolean isLeftOut() {
+        return leftOut;
     }
 
     /** Quarantines the device for a fault that no partition caused. */
@@ -78,10 +102,11 @@ public final class DeviceSupervisor {
 
     /** Call it several times a second. A hung device leaves its node's heartbeats healthy, so nothing else would notice. */
     public void watch() {
-        gate.overdue(timeout)
+        gate.overdue(timeouts.work())
                 .ifPresent(oldest -> fail(
                         oldest,
-                        new DeviceException("it finished nothing for %s s".formatted(timeout.toMillis() / 1e3))));
+                        new DeviceException("it finished nothing for %s s"
+                                .formatted(timeouts.work().toMillis() / 1e3))));
     }
 
     /** Takes the device out of service, to be tested after a rest. */
@@ -92,9 +117,8 @@ public final class DeviceSupervisor {
                 thread.execute(this::restAndRecover);
             }
         }
-        if (failure.needsRestart()) {
-            needsRestart.accept(
-                    new DeviceException("device %s needs a new process: %s".formatted(id(), failure.getMessage())));
+        if (failure.needsRestart() && !leftOut) {
+            fatal.restart(id(), String.valueOf(failure.getMessage()));
         }
     }
 
@@ -147,7 +171,8 @@ public final class DeviceSupervisor {
             if (gate.order() == Request.Action.PAUSE) {
                 stop();
             } else if (gate.order() == Request.Action.RESUME && !gate.isStarted()) {
-                within(Comparators.max(timeout, LEAST_START_TIME), "start", launcher::start);
+                within(timeouts.start(), "start", launcher::start);
+                leftOut = false;
             }
             LOG.info("device {} is {}", id(), gate.report().state());
             return new Reply.Done();
@@ -170,7 +195,7 @@ public final class DeviceSupervisor {
     }
 
     private void recover() {
-        if (!gate.isQuarantined() || gate.isStarted()) {
+        if (leftOut || !gate.isQuarantined() || gate.isStarted()) {
             return;
         }
         if (gate.order() != Request.Action.RESUME) {
@@ -193,7 +218,7 @@ public final class DeviceSupervisor {
         }
         long start = System.nanoTime();
         try {
-            within(Comparators.max(timeout, LEAST_START_TIME), "start", () -> {
+            within(timeouts.start(), "start", () -> {
                 RunningProver prover = launcher.startMain(lease);
                 Duration cost = stopping.plusNanos(System.nanoTime() - start);
                 gate.occupy(prover, spent.plus(cost));
@@ -210,7 +235,7 @@ public final class DeviceSupervisor {
         try {
             Optional<RunningProver> prover = gate.vacate();
             long start = System.nanoTime();
-            within(timeout, "stop", () -> prover.ifPresent(RunningProver::close));
+            within(timeouts.work(), "stop", () -> prover.ifPresent(RunningProver::close));
             return Duration.ofNanos(System.nanoTime() - start);
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
@@ -222,7 +247,7 @@ public final class DeviceSupervisor {
 
     private void stop() {
         try {
-            within(timeout, "stop", launcher::stop);
+            within(timeouts.work(), "stop", launcher::stop);
         } catch (RuntimeException failure) {
             LOG.warn(
                     "device {} did not stop cleanly: {}",
@@ -235,13 +260,13 @@ public final class DeviceSupervisor {
     private void within(Duration limit, String verb, Runnable step) {
         CompletableFuture<Duration> alarm =
                 new CompletableFuture<Duration>().completeOnTimeout(limit, limit.toMillis(), MILLISECONDS);
-        var _ = alarm.thenRun(() -> needsRestart.accept(
-                new DeviceException("device %s needs a new process: it does not %s".formatted(id(), verb))));
+        var _ = alarm.thenRun(() -> fatal.restart(id(), "it does not " + verb));
         try {
             step.run();
         } catch (DeviceException failure) {
-            if (failure.needsRestart()) {
-                needsRestart.accept(failure);
+            if (failure.needsRestart() && !leftOut) {
+                leftOut = true;
+                fatal.lost(id(), String.valueOf(failure.getMessage()));
             }
             throw failure;
         } finally {

@@ -13,6 +13,7 @@ import io.sealgrid.node.testproof.TestProof;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.r1cs.Circuit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -36,7 +37,7 @@ public final class ProverLauncher {
     private final Set<CircuitId> tested = new HashSet<>();
 
     private long expressBytes;
-    private Optional<CircuitId> lastCircuit = Optional.empty();
+    private Optional<CircuitId> lastCircuit;
 
     public ProverLauncher(
             Device device,
@@ -51,12 +52,13 @@ public final class ProverLauncher {
         this.testProof = testProof;
         this.blinding = blinding;
         this.options = options;
+        lastCircuit = circuits(false).filter(store::isLoaded).findFirst();
     }
 
     /** Starts with the first circuit that is loaded. Test proofs of the others come before, so that a bad file shows now. */
     void open() {
         List<CircuitId> loaded = circuits(false).filter(store::isLoaded).toList();
-        lastCircuit = loaded.stream().findFirst();
+
         if (testProof) {
             loaded.stream()
                     .skip(1)
@@ -104,7 +106,14 @@ public final class ProverLauncher {
         expressBytes = 0;
     }
 
+    /** The check of room is quick, and unlike the self-test it shows a fault that needs a new process as such. */
     private void selfTest() {
+        List<Circuit> wanted = Stream.concat(circuits(true), lastCircuit.stream())
+                .map(CircuitId::compile)
+                .toList();
+        if (!wanted.isEmpty()) {
+            device.requireRoom(wanted, options);
+        }
         List<CheckResult> results = new ArrayList<>();
         SelfTest.run(device, SelfTest.Size.SMALL, results::add);
         results.stream().filter(result -> !result.passed()).findFirst().ifPresent(failed -> {

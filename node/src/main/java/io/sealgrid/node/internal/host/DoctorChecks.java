@@ -87,16 +87,25 @@ final class DoctorChecks {
 
     private List<Finding> devices() {
         String selection = node.prover.devices.selection;
-        List<Device> open = context.devices().apply(selection == null ? "auto" : selection);
+        List<Finding> findings = new ArrayList<>();
+        List<Device> open = node.prover.devices.survivors(
+                context,
+                why -> findings.add(
+                        Finding.warn("a node would run without the card " + why, DeviceChecks.NO_GPU_REMEDY)));
         try {
             devices = open;
             if (!"cpu".equals(selection)
                     && open.stream().noneMatch(device -> device.info().gpu())) {
                 return List.of(DeviceChecks.cpuInstead());
             }
-            List<Finding> findings = new ArrayList<>();
-            open.forEach(device ->
-                    findings.add(DeviceChecks.room(device, SrsBudget.residentSets(circuits()), node.prover.options())));
+            List<Finding> rooms = open.stream()
+                    .map(device -> DeviceChecks.room(device, SrsBudget.residentSets(circuits()), node.prover.options()))
+                    .toList();
+            boolean starts = rooms.stream().anyMatch(room -> room.level() != Finding.Level.FAIL);
+            rooms.forEach(room -> findings.add(
+                    starts && room.level() == Finding.Level.FAIL
+                            ? Finding.warn(room.text() + ", so a node would quarantine it", room.remedy())
+                            : room));
             findings.addAll(host.narrowLinks());
             return findings;
         } finally {

@@ -16,6 +16,7 @@ import io.sealgrid.node.internal.options.ProverFlags;
 import io.sealgrid.node.internal.options.SrsFlags;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
+import io.sealgrid.node.internal.srs.StallGuard;
 import io.sealgrid.node.monitoring.HttpEndpoint;
 import io.sealgrid.node.monitoring.Monitor;
 import io.sealgrid.node.output.ProgressBar;
@@ -27,6 +28,7 @@ import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,17 +120,19 @@ public final class NodeCommand implements Callable<Integer> {
         int status;
         try (HttpEndpoint _ = http == null ? null : HttpEndpoint.open(http.value(), monitor, certificateExpiry);
                 ProgressBar bar = context.progressBar();
-                Node node = Node.start(new NodePlan(
-                        () -> monitor.follow(Membership.node(settings, Optional.ofNullable(listen))),
-                        () -> prover.devices.openSurvivors(context),
-                        served,
-                        KeySources.files(folder, bar),
-                        budget,
-                        options,
-                        Optional.ofNullable(deviceTimeout).map(Count::asSeconds),
-                        testProof,
-                        context.blinding(),
-                        Level.INFO))) {
+                Node node = Node.start(
+                        new NodePlan(
+                                () -> monitor.follow(Membership.node(settings, Optional.ofNullable(listen))),
+                                () -> prover.devices.openSurvivors(context),
+                                served,
+                                KeySources.files(folder, bar),
+                                budget,
+                                options,
+                                Optional.ofNullable(deviceTimeout).map(Count::asSeconds),
+                                testProof,
+                                context.blinding(),
+                                Level.INFO),
+                        ParameterFolder.digestFolder().resolveSibling("card-faults"))) {
             monitor.follow(node);
             long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
             LOG.info("ready after {} s: node {} serves {}", uptime / 1e3, node.name(), served);
@@ -148,14 +152,14 @@ public final class NodeCommand implements Callable<Integer> {
     }
 
     private List<CircuitId> served(ParameterFolder folder) {
-        List<CircuitId> served = circuits.isEmpty()
-                ? CircuitId.all().stream().filter(folder::hasProvingKey).toList()
-                : circuits.stream().distinct().toList();
-        if (served.isEmpty()) {
-            throw new InvalidInputException(
-                    "%s has no .params file under the official name of a circuit".formatted(params.dir(context)));
+        Path dir = params.dir(context);
+        List<CircuitId> served = StallGuard.look(dir.toString(), () -> CircuitChoice.among(circuits, folder, dir));
+        for (CircuitId circuit : served) {
+            StallGuard.look(dir.toString(), () -> {
+                folder.requireProvingKey(circuit);
+                return circuit;
+            });
         }
-        served.forEach(folder::requireProvingKey);
         return served;
     }
 }

@@ -9,6 +9,7 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -27,21 +28,23 @@ public final class DeviceChoice {
 
     /** Falls back to the CPU only if nothing was asked for, and then says why. */
     public List<Device> open(Context context) {
-        List<Device> devices = context.devices().apply(selection == null ? "auto" : selection);
-        if (!"cpu".equalsIgnoreCase(selection)
-                && devices.stream().noneMatch(device -> device.info().gpu())) {
-            Devices.whyNoGpu().ifPresent(why -> context.err().println("using the CPU: " + why));
-        }
-        return devices;
+        return explained(context, asNamed(context));
+    }
+
+    /** For a node: the same, without the cards that do not open, which it names. */
+    public List<Device> openSurvivors(Context context) {
+        return explained(
+                context,
+                survivors(context, why -> context.err().println(Quoting.printable("running without the card " + why))));
     }
 
     /**
-     * For a node that its supervisor has started again: it leaves out a card that no longer opens, and says so. A number
-     * that names no card is still an error, since the numbers shift when a card goes.
+     * Leaves out the cards that do not open, if any does, and tells {@code missing} of each. A number that names no card is still an
+     * error, since the numbers shift when a card goes.
      */
-    public List<Device> openSurvivors(Context context) {
+    public List<Device> survivors(Context context, Consumer<String> missing) {
         try {
-            return open(context);
+            return asNamed(context);
         } catch (DeviceException | InvalidInputException failure) {
             List<Device> survivors = new ArrayList<>();
             List<String> warnings = new ArrayList<>();
@@ -55,7 +58,7 @@ public final class DeviceChoice {
                 } catch (DeviceException broken) {
                     warnings.add(card + ": " + broken.getMessage());
                 } catch (InvalidInputException absent) {
-                    if (named && !card.startsWith("GPU-")) {
+                    if (named && !card.matches("(GPU|MIG)-.*")) {
                         survivors.forEach(Device::close);
                         throw failure;
                     } else if (named) {
@@ -66,8 +69,20 @@ public final class DeviceChoice {
             if (survivors.isEmpty()) {
                 throw failure;
             }
-            warnings.forEach(why -> context.err().println(Quoting.printable("running without the card " + why)));
+            warnings.forEach(missing);
             return survivors;
         }
+    }
+
+    private List<Device> asNamed(Context context) {
+        return context.devices().apply(selection == null ? "auto" : selection);
+    }
+
+    private List<Device> explained(Context context, List<Device> devices) {
+        if (!"cpu".equalsIgnoreCase(selection)
+                && devices.stream().noneMatch(device -> device.info().gpu())) {
+            Devices.whyNoGpu().ifPresent(why -> context.err().println("using the CPU: " + why));
+        }
+        return devices;
     }
 }

@@ -221,18 +221,28 @@ public final class SrsStore {
     }
 
     private Lease put(Slot slot, ProvingKey key) {
-        Runnable unpin = () -> {};
-        try {
-            unpin = devices.getFirst().pin(key);
-        } catch (DeviceException failure) {
-            LOG.warn(
-                    "the SRS of {} is pinned only while it is in use: {}", slot.served.circuit(), failure.getMessage());
-        }
+        Runnable unpin = pin(slot.served, key);
         synchronized (this) {
             slot.key = key;
             slot.unpin = unpin;
             return new Lease(slot, key);
         }
+    }
+
+    /** Any sound device pins for all. */
+    private Runnable pin(ServedKey served, ProvingKey key) {
+        for (Device device : devices) {
+            try {
+                return device.pin(key);
+            } catch (DeviceException failure) {
+                LOG.warn(
+                        "device {} cannot pin the SRS of {}: {}",
+                        device.info().id(),
+                        served.circuit(),
+                        failure.getMessage());
+            }
+        }
+        return () -> {};
     }
 
     private void free(Slot slot) {
