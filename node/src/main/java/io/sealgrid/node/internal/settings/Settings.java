@@ -52,9 +52,14 @@ public final class Settings {
     /** Kubernetes sets such variables in every pod for each service whose name begins with "sealgrid". */
     private static final Pattern SERVICE_LINK = Pattern.compile(".*_(SERVICE_HOST|PORT)(_.*)?");
 
-    /** Two make parameters of their own, and must not touch the host's folder unasked. The host's address is its node's. */
-    private static final Set<String> NOT_SETTINGS =
-            Set.of("bench params", "bench test-params", "generate params", "gateway listen");
+    /** Two make parameters of their own, and must not touch the host's folder unasked. Nor must the self-test. The host's address is its node's. */
+    private static final Set<String> NOT_SETTINGS = Set.of(
+            "bench params",
+            "bench test-params",
+            "generate params",
+            "gateway listen",
+            "selftest params",
+            "selftest circuits");
 
     private final Map<String, Setting> variables = new HashMap<>();
     private final Map<String, Setting> inFile;
