@@ -12,17 +12,19 @@
 #include <mutex>
 #include <vector>
 
+#include "emulated_faults.h"
 #include "emulated_kernels.h"
 
 namespace {
 
-enum Result {
+enum Result : int {
     SUCCESS = 0,
     INVALID_VALUE = 1,
     OUT_OF_MEMORY = 2,
     INVALID_CONTEXT = 201,
     NOT_FOUND = 500,
-    LAUNCH_OUT_OF_RESOURCES = 701
+    LAUNCH_OUT_OF_RESOURCES = 701,
+    ALREADY_REGISTERED = 712
 };
 
 constexpr int DEVICES = 2, CAPABILITY_MAJOR = 75;
@@ -51,6 +53,7 @@ thread_local intptr_t current_context;
 std::vector<Stream*> streams;
 std::map<char*, size_t> allocations, pins;
 long calls_until_fault = -1;
+std::map<intptr_t, Result> dead_contexts;
 
 bool fault_is_due() { return calls_until_fault >= 0 && calls_until_fault-- == 0; }
 
@@ -58,6 +61,29 @@ bool inside(const std::map<char*, size_t>& ranges, const void* address, size_t b
     char* begin = static_cast<char*>(const_cast<void*>(address));
     auto range = ranges.upper_bound(begin);
     return range != ranges.begin() && (--range, begin + bytes <= range->first + range->second);
+}
+
+bool overlaps(const std::map<char*, size_t>& ranges, const void* address, size_t bytes) {
+    char* begin = static_cast<char*>(const_cast<void*>(address));
+    auto range = ranges.lower_bound(begin + bytes);
+    return range != ranges.begin() && (--range, range->first + range->second > begin);
+}
+
+// A sticky error drops the context's work, and fails all its later calls.
+Result injected(const char* name) {
+    auto result = static_cast<Result>(faults::of_card(current_context - 1, name, SUCCESS));
+    if (faults::is_sticky(result)) {
+        dead_contexts[current_context] = result;
+        for (Stream* stream : streams) {
+            if (stream->context == current_context) stream->steps.clear();
+        }
+    }
+    return result;
+}
+
+Result context_state() {
+    if (current_context == 0) return INVALID_CONTEXT;
+    return dead_contexts.count(current_context) ? dead_contexts[current_context] : SUCCESS;
 }
 
 void run_until(const std::function<bool()>& done) {
@@ -81,9 +107,10 @@ Result enqueue(Stream* stream, std::function<void()> run, std::shared_ptr<Moment
     return SUCCESS;
 }
 
-// A copy with pageable memory is over when the call returns.
+// A copy with pageable memory is over when the call returns. Its host side must lie in one pin, or touch none.
 Result copy(Stream* stream, void* to, const void* from, size_t bytes, const void* device, const void* host) {
     if (!inside(allocations, device, bytes)) return INVALID_VALUE;
+    if (overlaps(pins, host, bytes) && !inside(pins, host, bytes)) return INVALID_VALUE;
     Result result = enqueue(stream, [=] { memcpy(to, from, bytes); });
     if (!inside(pins, host, bytes)) run_until([&] { return stream->steps.empty(); });
     return result;
@@ -97,7 +124,7 @@ size_t aligned(size_t bytes) { return (bytes + 15) / 16 * 16; }
 #define LOCKED std::lock_guard<std::mutex> guard(lock)
 #define IN_CONTEXT \
     LOCKED;        \
-    if (current_context == 0) return INVALID_CONTEXT
+    if (Result state = context_state()) return state
 
 extern "C" {
 
@@ -112,23 +139,55 @@ long emulator_live_resources() {
     return static_cast<long>(allocations.size() + pins.size() + streams.size());
 }
 
-Result cuInit(unsigned) { return SUCCESS; }
+long emulator_pins() {
+    LOCKED;
+    return static_cast<long>(pins.size());
+}
+
+void emulator_set(const char* name, long value) {
+    LOCKED;
+    faults::settings[name] = value;
+}
+
+void emulator_mend() {
+    LOCKED;
+    faults::settings.clear();
+    dead_contexts.clear();
+}
+
+Result cuInit(unsigned) { return static_cast<Result>(faults::setting("INIT_RESULT", SUCCESS)); }
 Result cuDeviceGetCount(int* count) { return *count = DEVICES, SUCCESS; }
 Result cuDeviceGet(int* device, int ordinal) { return *device = ordinal, ordinal < DEVICES ? SUCCESS : INVALID_VALUE; }
 Result cuDeviceGetName(char* name, int size, int device) {
-    return snprintf(name, size, "Emulated GPU %d", device), SUCCESS;
+    return snprintf(name, size, "Emulated GPU %d", device),
+           static_cast<Result>(faults::of_card(device, "DESCRIBE_RESULT", SUCCESS));
 }
-Result cuDeviceGetUuid(char* uuid, int device) { return memset(uuid, 0xa0 + device, 16), SUCCESS; }
+Result cuDeviceGetUuid(char* uuid, int device) {
+    return memset(uuid, faults::setting("MIG", 0) ? 0xa0 : 0xa0 + device, 16), SUCCESS;
+}
+Result cuDeviceGetUuid_v2(char* uuid, int device) {
+    if (faults::setting("MIG", 0) != 1) return cuDeviceGetUuid(uuid, device);
+    return memset(uuid, 0xb0 + device, 16), SUCCESS;
+}
 Result cuDeviceGetPCIBusId(char* id, int size, int device) {
     return snprintf(id, size, "FFFF:0%d:00.0", device), SUCCESS;
 }
 Result cuDeviceGetAttribute(int* value, int which, int) { return *value = which == CAPABILITY_MAJOR ? 9 : 1, SUCCESS; }
 Result cuDeviceTotalMem_v2(size_t* bytes, int) { return *bytes = DEVICE_BYTES, SUCCESS; }
-Result cuMemGetInfo_v2(size_t* free, size_t* total) { return *free = *total = DEVICE_BYTES, SUCCESS; }
+Result cuMemGetInfo_v2(size_t* free, size_t* total) {
+    IN_CONTEXT;
+    *total = DEVICE_BYTES;
+    *free = faults::of_card(current_context - 1, "FREE_BYTES", DEVICE_BYTES);
+    return SUCCESS;
+}
 Result cuDevicePrimaryCtxSetFlags_v2(int, unsigned) { return SUCCESS; }
 Result cuDevicePrimaryCtxRetain(intptr_t* context, int device) { return *context = device + 1, SUCCESS; }
 Result cuDevicePrimaryCtxRelease_v2(int) { return SUCCESS; }
-Result cuCtxSetCurrent(intptr_t context) { return current_context = context, SUCCESS; }
+Result cuCtxSetCurrent(intptr_t context) {
+    LOCKED;
+    current_context = context;
+    return context_state();
+}
 Result cuModuleUnload(void*) { return SUCCESS; }
 
 Result cuModuleLoadData(void** module, const void*) {
@@ -144,6 +203,7 @@ Result cuModuleGetFunction(void** function, void* module, const char* name) {
 Result cuMemAlloc_v2(char** address, size_t bytes) {
     IN_CONTEXT;
     if (bytes == 0) return INVALID_VALUE;
+    if (Result result = injected("ALLOCATE_RESULT")) return result;
     if (fault_is_due()) return OUT_OF_MEMORY;
     char* pages = static_cast<char*>(
         mmap(nullptr, whole_pages(bytes) + PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
@@ -164,7 +224,13 @@ Result cuMemFree_v2(char* address) {
 
 Result cuMemHostRegister_v2(char* address, size_t bytes, unsigned) {
     IN_CONTEXT;
-    return pins.emplace(address, bytes).second ? SUCCESS : INVALID_VALUE;
+    if (overlaps(pins, address, bytes)) return ALREADY_REGISTERED;
+    size_t total = bytes;
+    for (auto& pin : pins) total += pin.second;
+    if (bytes > static_cast<size_t>(faults::setting("LARGEST_PIN", -1))) return INVALID_VALUE;
+    if (total > static_cast<size_t>(faults::setting("PIN_LIMIT", -1))) return OUT_OF_MEMORY;
+    pins.emplace(address, bytes);
+    return SUCCESS;
 }
 
 Result cuMemHostUnregister(char* address) {
@@ -210,6 +276,7 @@ Result cuMemsetD8Async(void* device, unsigned char value, size_t bytes, Stream* 
 Result cuLaunchKernel(void* function, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned,
                       unsigned, Stream* stream, uint64_t** parameters, void**) {
     IN_CONTEXT;
+    if (Result result = injected("LAUNCH_RESULT")) return result;
     if (fault_is_due()) return LAUNCH_OUT_OF_RESOURCES;
     std::vector<uint64_t> p(MAX_PARAMETERS);
     for (size_t i = 0; i < parameter_counts[function]; i++) p[i] = *parameters[i];

@@ -7,6 +7,7 @@ import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.internal.circuit.WitnessFeed;
 import io.sealgrid.kernels.internal.driver.Card;
+import io.sealgrid.kernels.internal.driver.DriverLibrary;
 import io.sealgrid.kernels.internal.driver.Fatbin;
 import io.sealgrid.kernels.internal.driver.Gpu;
 import io.sealgrid.kernels.internal.driver.Pins;
@@ -52,6 +53,17 @@ public final class CudaDevice implements Device {
                     "%s is older than sm_%d".formatted(all.getFirst().info().name(), OLDEST_ARCHITECTURE));
         }
         return usable;
+    }
+
+    /** Whether this host or build simply has no GPU for sealgrid. It is false if one should work, even though its driver fails. */
+    public static boolean noneExpected() {
+        try {
+            return !Fatbin.isBuilt()
+                    || DriverLibrary.seesNoGpu()
+                    || GpuCard.all().stream().allMatch(card -> card.architecture() < OLDEST_ARCHITECTURE);
+        } catch (DeviceException broken) {
+            return false;
+        }
     }
 
     public static CudaDevice open(GpuCard card) {

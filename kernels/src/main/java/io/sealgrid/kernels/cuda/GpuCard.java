@@ -6,14 +6,16 @@ import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.internal.driver.Context;
 import io.sealgrid.kernels.internal.driver.Driver;
-import java.nio.ByteBuffer;
+import io.sealgrid.kernels.internal.driver.DriverLibrary;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUdevice_attribute;
-import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A GPU that the driver sees. Listing cards does not open them.
@@ -22,13 +24,28 @@ import jcuda.driver.JCudaDriver;
  * @param architecture 90 for sm_90
  */
 public record GpuCard(int ordinal, DeviceInfo info, int architecture, int multiprocessors, String pciBusId) {
+    private static final Logger LOG = LoggerFactory.getLogger(GpuCard.class);
+    private static final Set<String> WARNINGS = ConcurrentHashMap.newKeySet();
+
     /**
-     * At least one.
+     * At least one, each with an id of its own. One that the driver cannot describe is left out, with a warning.
      *
      * @throws DeviceException that says why there is none
      */
     public static List<GpuCard> all() {
-        return IntStream.range(0, Driver.start()).mapToObj(GpuCard::describe).toList();
+        int count = Driver.start();
+        List<GpuCard> cards = new ArrayList<>();
+        for (int ordinal = 0; ordinal < count; ordinal++) {
+            try {
+                cards.add(describe(ordinal));
+            } catch (DeviceException failure) {
+                if (cards.isEmpty() && ordinal == count - 1) {
+                    throw failure;
+                }
+                warnOnce("GPU %d is left out: %s".formatted(ordinal, failure.getMessage()));
+            }
+        }
+        return cards.stream().map(card -> card.toldApartFrom(cards)).toList();
     }
 
     /** The memory that all processes together hold on the card now. */
@@ -38,11 +55,26 @@ public record GpuCard(int ordinal, DeviceInfo info, int architecture, int multip
         }
     }
 
+    /** Some virtual GPUs share a UUID. */
+    private GpuCard toldApartFrom(List<GpuCard> cards) {
+        if (cards.stream().filter(card -> card.info.id().equals(info.id())).count() == 1) {
+            return this;
+        }
+        warnOnce("several GPUs have the id %s, so each gets its number added".formatted(info.id()));
+        DeviceInfo numbered = new DeviceInfo(info.id() + "-" + ordinal, info.name(), info.memoryBytes(), true);
+        return new GpuCard(ordinal, numbered, architecture, multiprocessors, pciBusId);
+    }
+
+    private static void warnOnce(String warning) {
+        if (WARNINGS.add(warning)) {
+            LOG.warn("{}", warning);
+        }
+    }
+
     private static GpuCard describe(int ordinal) {
         CUdevice device = Driver.device(ordinal);
         String action = "describing GPU " + ordinal;
-        CUuuid uuid = new CUuuid();
-        Driver.check(JCudaDriver.cuDeviceGetUuid(uuid, device), action);
+
         byte[] name = new byte[256];
         Driver.check(JCudaDriver.cuDeviceGetName(name, name.length, device), action);
         long[] memory = {0};
@@ -50,15 +82,10 @@ public record GpuCard(int ordinal, DeviceInfo info, int architecture, int multip
         String[] busId = {""};
         Driver.check(JCudaDriver.cuDeviceGetPCIBusId(busId, 32, device), action);
 
-        ByteBuffer id = ByteBuffer.wrap(uuid.bytes);
         String text = new String(name, UTF_8);
         return new GpuCard(
                 ordinal,
-                new DeviceInfo(
-                        "GPU-" + new UUID(id.getLong(), id.getLong()),
-                        text.substring(0, text.indexOf(0)),
-                        memory[0],
-                        true),
+                new DeviceInfo(DriverLibrary.deviceId(ordinal), text.substring(0, text.indexOf(0)), memory[0], true),
                 10 * attribute(device, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
                         + attribute(device, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
                 attribute(device, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),

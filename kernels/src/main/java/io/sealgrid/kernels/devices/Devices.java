@@ -6,12 +6,14 @@ import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.GpuCard;
+import io.sealgrid.kernels.internal.driver.DriverLibrary;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Turns a user's choice into open devices. */
@@ -23,19 +25,21 @@ public final class Devices {
      *
      * @param selection {@code cpu}; {@code all} for every GPU; {@code auto} for every GPU, or the CPU if there is none;
      *     or GPUs by ordinal, UUID or the start of a UUID, with commas
-     * @throws DeviceException if GPUs are asked for and there are none; the CPU never stands in for them
+     * @throws DeviceException if GPUs are asked for and there are none, or their driver fails; the CPU never stands in for them
      * @throws InvalidInputException if the selection does not name this host's GPUs
      */
     public static List<Device> open(String selection) {
-        if (selection.equals("cpu") || (selection.equals("auto") && whyNoGpu().isPresent())) {
+        if (selection.equals("cpu") || (selection.equals("auto") && CudaDevice.noneExpected())) {
             return List.of(new CpuDevice());
         }
         whyNoGpu().ifPresent(reason -> {
-            throw new DeviceException("no GPU can be used: " + reason);
+            throw new DeviceException("no GPU can be used: " + reason
+                    + (selection.equals("auto") ? "; mend the driver, or ask for the CPU with --devices cpu" : ""));
         });
         List<Device> devices = new ArrayList<>();
         try {
-            select(selection, CudaDevice.cards()).forEach(card -> devices.add(CudaDevice.open(card)));
+            select(selection, CudaDevice.cards(), card -> DriverLibrary.cardId(card.ordinal()))
+                    .forEach(card -> devices.add(CudaDevice.open(card)));
         } catch (RuntimeException e) {
             devices.forEach(Device::close);
             throw e;
@@ -63,21 +67,22 @@ public final class Devices {
                         .sum();
     }
 
-    static List<GpuCard> select(String selection, List<GpuCard> cards) {
+    /** A MIG slice also answers to the id of its whole card. */
+    static List<GpuCard> select(String selection, List<GpuCard> cards, Function<GpuCard, String> wholeCard) {
         if (selection.equals("all") || selection.equals("auto")) {
             return cards;
         }
         return Arrays.stream(selection.split(",", -1))
-                .map(name -> find(name.strip(), cards))
+                .map(name -> find(name.strip(), cards, wholeCard))
                 .distinct()
                 .toList();
     }
 
-    private static GpuCard find(String name, List<GpuCard> cards) {
+    private static GpuCard find(String name, List<GpuCard> cards, Function<GpuCard, String> wholeCard) {
         List<GpuCard> matches = cards.stream()
                 .filter(card -> name.equals(String.valueOf(card.ordinal()))
-                        || (name.length() > "GPU-".length()
-                                && card.info().id().regionMatches(true, 0, name, 0, name.length())))
+                        || begins(card.info().id(), name)
+                        || begins(wholeCard.apply(card), name))
                 .toList();
         if (matches.size() != 1) {
             throw new InvalidInputException("%s names %s; this host has %s"
@@ -93,5 +98,9 @@ public final class Devices {
                                     .collect(Collectors.joining(", "))));
         }
         return matches.getFirst();
+    }
+
+    private static boolean begins(String id, String name) {
+        return name.length() > "GPU-".length() && id.regionMatches(true, 0, name, 0, name.length());
     }
 }

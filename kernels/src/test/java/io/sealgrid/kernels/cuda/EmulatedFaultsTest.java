@@ -1,5 +1,9 @@
 package io.sealgrid.kernels.cuda;
 
+import static io.sealgrid.kernels.cuda.TinyProofs.LARGE;
+import static io.sealgrid.kernels.cuda.TinyProofs.SMALL;
+import static io.sealgrid.kernels.cuda.TinyProofs.assertValid;
+import static io.sealgrid.kernels.cuda.TinyProofs.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,17 +11,7 @@ import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.PartitionProof;
 import io.sealgrid.kernels.Prover;
 import io.sealgrid.kernels.ProverOptions;
-import io.sealgrid.kernels.cpu.CpuDevice;
-import io.sealgrid.kernels.setup.TestSetup;
-import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.gadgets.Numbers;
 import io.sealgrid.proofs.groth16.ProvingKey;
-import io.sealgrid.proofs.groth16.TestKey;
-import io.sealgrid.proofs.groth16.Verifier;
-import io.sealgrid.proofs.host.Placement;
-import io.sealgrid.proofs.params.Progress;
-import io.sealgrid.proofs.r1cs.Assignment;
-import io.sealgrid.proofs.r1cs.CircuitBuilder;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -28,18 +22,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the real host code does when the driver fails, or when two GPUs and two keys meet. */
 class EmulatedFaultsTest {
-    private static final TestKey SECRETS = TestKey.fromLabel("faults");
-    private static final ProvingKey SMALL = key(8);
-    private static final ProvingKey LARGE = key(64);
-
-    private static ProvingKey key(int bits) {
-        CircuitBuilder circuit = new CircuitBuilder();
-        Numbers.inputBits(circuit, bits);
-        Numbers.input(circuit);
-        return TestSetup.generate(
-                circuit.build("bits-" + bits), SECRETS, new CpuDevice(), Placement.FIRST_TOUCH, Progress.NONE);
-    }
-
     @Test
     void runningOutOfMemoryAtAnyPointOfTheStartLeaksNothing() throws Throwable {
         try (CudaDevice device = Emulator.open(0)) {
@@ -114,18 +96,5 @@ class EmulatedFaultsTest {
             }
         }
         assertThat(Emulator.liveResources()).isZero();
-    }
-
-    private static CompletableFuture<PartitionProof> submit(Prover prover, ProvingKey key, int value) {
-        return prover.submit(key, new Assignment(inputs(value), List.of()), SECRETS.blinding());
-    }
-
-    private static void assertValid(ProvingKey key, int value, CompletableFuture<PartitionProof> proof) {
-        assertThat(new Verifier(key.srs().vk()).verify(proof.join().proof(), inputs(value)))
-                .isTrue();
-    }
-
-    private static List<Fr> inputs(int value) {
-        return List.of(Fr.of(value), Fr.hash("input " + value));
     }
 }

@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.cuda;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,18 +12,14 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.opentest4j.TestAbortedException;
 
 /** Loads the emulated driver of src/test/cuda in the place of NVIDIA's, so that tests run the real kernels with no GPU. */
 final class Emulator {
     private static final Path LIBRARY = Path.of("target/emulator/libcuda.so.1").toAbsolutePath();
-    private static final List<Path> SOURCES = List.of(Path.of("src/main/cuda"), Path.of("src/test/cuda"));
+
+    private static final int NOT_FOUND = 127;
 
     private static @Nullable SymbolLookup symbols;
 
@@ -36,6 +33,24 @@ final class Emulator {
     /** Makes one allocation or launch fail, after so many have worked. A negative number takes that back. */
     static void failAfter(long calls) throws Throwable {
         function("emulator_fail_after", FunctionDescriptor.ofVoid(JAVA_LONG)).invoke(calls);
+    }
+
+    /** Sets one of the faults that {@code emulated_faults.h} lists. */
+    static void set(String name, long value) throws Throwable {
+        try (Arena arena = Arena.ofConfined()) {
+            function("emulator_set", FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG))
+                    .invoke(arena.allocateFrom(name), value);
+        }
+    }
+
+    /** Takes back all that was {@link #set}, and revives the GPUs. */
+    static void mend() throws Throwable {
+        function("emulator_mend", FunctionDescriptor.ofVoid()).invoke();
+    }
+
+    static long pins() throws Throwable {
+        return (long)
+                function("emulator_pins", FunctionDescriptor.of(JAVA_LONG)).invoke();
     }
 
     /** Allocations, pins and streams. */
@@ -58,9 +73,7 @@ final class Emulator {
                             && System.getProperty("os.arch").equals("amd64"),
                     "the emulated GPU needs Linux on x86-64");
             try {
-                if (isStale()) {
-                    compile();
-                }
+                build();
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException("the emulated GPU could not be built", e);
             }
@@ -69,48 +82,11 @@ final class Emulator {
         return symbols;
     }
 
-    private static boolean isStale() throws IOException {
-        for (Path folder : SOURCES) {
-            try (Stream<Path> files = Files.walk(folder)) {
-                if (files.anyMatch(
-                        file -> file.toFile().lastModified() >= LIBRARY.toFile().lastModified())) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    private static void compile() throws IOException, InterruptedException {
-        // Another test process may be loading the library, or building it too.
-        Path unfinished = Files.createTempFile(Files.createDirectories(LIBRARY.getParent()), "libcuda", ".part");
-        Process compiler;
-        try {
-            compiler = new ProcessBuilder(
-                            "g++",
-                            "-std=c++17",
-                            "-O2",
-                            "-shared",
-                            "-fPIC",
-                            "-fno-semantic-interposition",
-                            "-fcf-protection=none",
-                            "-Wall",
-                            "-Werror",
-                            "-Wno-unknown-pragmas",
-                            "-Wno-parentheses",
-                            "-Wl,-soname,libcuda.so.1",
-                            "-Isrc/main/cuda",
-                            "src/test/cuda/emulated_driver.cpp",
-                            "-o",
-                            unfinished.toString(),
-                            "-ldl")
-                    .redirectErrorStream(true)
-                    .start();
-        } catch (IOException e) {
-            throw new TestAbortedException("the emulated GPU needs g++", e);
-        }
-        String output = new String(compiler.getInputStream().readAllBytes(), UTF_8);
-        assertThat(compiler.waitFor()).as(output).isZero();
-        Files.move(unfinished, LIBRARY, StandardCopyOption.ATOMIC_MOVE);
+    private static void build() throws IOException, InterruptedException {
+        Process script =
+                new ProcessBuilder("./build-emulator").redirectErrorStream(true).start();
+        String output = new String(script.getInputStream().readAllBytes(), UTF_8);
+        assumeTrue(script.waitFor() != NOT_FOUND, "the emulated GPU needs g++");
+        assertThat(script.exitValue()).as(output).isZero();
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.cpu.CpuDevice;
+import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.GpuCard;
 import io.sealgrid.proofs.InvalidInputException;
 import java.util.List;
@@ -27,21 +28,31 @@ class DevicesTest {
             delimiter = '|',
             value = {"all|0 1 2", "2,0|2 0", "GPU-aa22|1", "gpu-BB, 0|2 0", "1,GPU-aa22|1"})
     void cardsAreChosenByOrdinalOrUuid(String selection, String ordinals) {
-        assertThat(Devices.select(selection, CARDS).stream().map(card -> String.valueOf(card.ordinal())))
+        assertThat(Devices.select(selection, CARDS, card -> card.info().id()).stream()
+                        .map(card -> String.valueOf(card.ordinal())))
                 .containsExactly(ordinals.split(" ", -1));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"3", "", "0,", "GPU-aa", "GPU-", "0,cpu", "-1"})
     void anUnclearChoiceIsRefusedWithTheCardsThatThereAre(String selection) {
-        assertThatThrownBy(() -> Devices.select(selection, CARDS))
+        assertThatThrownBy(() ->
+                        Devices.select(selection, CARDS, card -> card.info().id()))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("2 (GPU-bb33, Some card)");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"MIG-cc44", "GPU-dd55"})
+    void aSliceIsChosenByItsOwnUuidOrByItsCards(String selection) {
+        List<GpuCard> slice = List.of(card(0, "MIG-cc44"));
+
+        assertThat(Devices.select(selection, slice, _ -> "GPU-dd55")).isEqualTo(slice);
+    }
+
     @Test
     void theCpuNeverStandsInForAGpuThatWasAskedFor() {
-        assumeTrue(Devices.whyNoGpu().isPresent(), "needs a host without a GPU");
+        assumeTrue(CudaDevice.noneExpected(), "needs a host without a GPU");
 
         assertThatThrownBy(() -> Devices.open("all"))
                 .isInstanceOf(DeviceException.class)

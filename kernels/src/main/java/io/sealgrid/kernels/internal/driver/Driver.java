@@ -11,6 +11,11 @@ import jcuda.driver.JCudaDriver;
 
 /** What all calls into the NVIDIA driver share: start-up, errors and pointers. */
 public final class Driver {
+    /** Errors that are newer than JCuda. */
+    private static final int CONTAINED = 226;
+
+    private static final int TENSOR_MEMORY_LEAK = 721;
+
     /** After these the driver fails every call; cuda.h says of most that "the process must be terminated". */
     private static final Set<Integer> STICKY_ERRORS = Set.of(
             CUresult.CUDA_ERROR_ECC_UNCORRECTABLE,
@@ -23,6 +28,10 @@ public final class Driver {
             CUresult.CUDA_ERROR_INVALID_ADDRESS_SPACE,
             CUresult.CUDA_ERROR_INVALID_PC,
             CUresult.CUDA_ERROR_LAUNCH_FAILED,
+            CUresult.CUDA_ERROR_MPS_CLIENT_TERMINATED,
+            CUresult.CUDA_ERROR_EXTERNAL_DEVICE,
+            CONTAINED,
+            TENSOR_MEMORY_LEAK,
             CUresult.CUDA_ERROR_UNKNOWN);
 
     private Driver() {}
@@ -47,9 +56,16 @@ public final class Driver {
 
     public static void check(int result, String action) {
         if (result != CUresult.CUDA_SUCCESS) {
-            throw new DeviceException(
-                    action + " failed with " + CUresult.stringFor(result), STICKY_ERRORS.contains(result));
+            throw new DeviceException(action + " failed with " + name(result), STICKY_ERRORS.contains(result));
         }
+    }
+
+    private static String name(int result) {
+        return switch (result) {
+            case CONTAINED -> "CUDA_ERROR_CONTAINED";
+            case TENSOR_MEMORY_LEAK -> "CUDA_ERROR_TENSOR_MEMORY_LEAK";
+            default -> CUresult.stringFor(result);
+        };
     }
 
     /** Only the buffer's address reaches the driver, so a short view serves a segment of any length. */

@@ -7,10 +7,16 @@ import java.io.UncheckedIOException;
 
 /** The compiled kernels, which the build puts into the jar if it finds nvcc. */
 public final class Fatbin {
+    private static final String RESOURCE = "/io/sealgrid/kernels/cuda/kernels.fatbin";
+
     private Fatbin() {}
 
+    public static boolean isBuilt() {
+        return Fatbin.class.getResource(RESOURCE) != null;
+    }
+
     public static byte[] read() {
-        try (InputStream in = Fatbin.class.getResourceAsStream("/io/sealgrid/kernels/cuda/kernels.fatbin")) {
+        try (InputStream in = Fatbin.class.getResourceAsStream(RESOURCE)) {
             if (in == null) {
                 throw new DeviceException("the CUDA back end was not built, because nvcc 12.8 or newer was not found");
             }

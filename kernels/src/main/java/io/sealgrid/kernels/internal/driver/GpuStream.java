@@ -55,11 +55,12 @@ public final class GpuStream {
 
     /** Copies all of {@code host}, which must stay as it is until the copy is done. */
     public void upload(MemorySegment host, DeviceBuffer target) {
-        long bytes = host.byteSize();
-        if (bytes > 0) {
+        for (MemorySegment piece : Pins.pieces(host)) {
+            long at = piece.address() - host.address();
+            long bytes = piece.byteSize();
             Driver.check(
                     JCudaDriver.cuMemcpyHtoDAsync(
-                            Driver.pointer(target.slice(0, bytes)), Driver.pointer(host), bytes, handle),
+                            Driver.pointer(target.slice(at, bytes)), Driver.pointer(piece), bytes, handle),
                     "an upload");
         }
     }
@@ -82,11 +83,12 @@ public final class GpuStream {
 
     /** Fills all of {@code host}. */
     public void download(DeviceBuffer source, MemorySegment host) {
-        long bytes = host.byteSize();
-        if (bytes > 0) {
+        for (MemorySegment piece : Pins.pieces(host)) {
+            long at = piece.address() - host.address();
+            long bytes = piece.byteSize();
             Driver.check(
                     JCudaDriver.cuMemcpyDtoHAsync(
-                            Driver.pointer(host), Driver.pointer(source.slice(0, bytes)), bytes, handle),
+                            Driver.pointer(piece), Driver.pointer(source.slice(at, bytes)), bytes, handle),
                     "a download");
         }
     }

@@ -53,12 +53,13 @@ public final class Session implements Allocator, AutoCloseable {
                     .require(bytes, "a partition in flight on " + gpu.card().name());
             MemoryBlock block = MemoryBlock.allocate(bytes, placement);
             cleanups.push(block::close);
-            pin(block.pages());
+            Pins.require(block.pages(), gpu.context());
+            cleanups.push(() -> Pins.release(block.pages()));
             return block.segment();
         }
     }
 
-    /** Pins memory that outlives this session. */
+    /** Pins memory that outlives this session, if the driver will. */
     public void pin(MemorySegment memory) {
         Pins.acquire(memory, gpu.context());
         cleanups.push(() -> Pins.release(memory));
@@ -84,11 +85,11 @@ public final class Session implements Allocator, AutoCloseable {
 
     @Override
     public void close() {
-        enter();
+        gpu.context().tryEnter();
         drain();
         streams.clear();
         while (!cleanups.isEmpty()) {
-            enter();
+            gpu.context().tryEnter();
             cleanups.pop().run();
         }
     }
