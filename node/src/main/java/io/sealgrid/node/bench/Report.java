@@ -7,15 +7,29 @@ import static io.sealgrid.node.bench.ReportJson.gib;
 import com.google.errorprone.annotations.FormatMethod;
 import io.sealgrid.node.output.Json;
 import io.sealgrid.node.server.DeviceSnapshot;
+import io.sealgrid.proofs.Quoting;
 import java.util.List;
 import java.util.Locale;
 
 /** A benchmark's results, for people, for programs and for Perfetto. */
 public final class Report {
     private final Measurements seen;
+    private final String job;
+    private final String key;
 
     Report(Measurements seen) {
+        this(seen, "", "");
+    }
+
+    private Report(Measurements seen, String job, String key) {
         this.seen = seen;
+        this.job = job;
+        this.key = key;
+    }
+
+    /** The same report, which also says what was proved and with which key, since the figures depend on both. */
+    public Report about(String job, String key) {
+        return new Report(seen, job, key);
     }
 
     public String lastProofHex() {
@@ -28,7 +42,7 @@ public final class Report {
     }
 
     public String json() {
-        return Json.pretty(ReportJson.of(seen));
+        return Json.pretty(ReportJson.of(seen, job, key));
     }
 
     public String text() {
@@ -40,6 +54,9 @@ public final class Report {
                 Runtime.getRuntime().availableProcessors());
         for (DeviceSnapshot device : seen.devices()) {
             line(out, "device %s: %s", device.info().id(), device.info().name());
+        }
+        if (!job.isEmpty()) {
+            line(out, "job: %s%nkey: %s", Quoting.printable(job), key);
         }
         line(out, "%nstart to ready  %9.3f s", seconds(seen.startToReady().toNanos()));
         line(out, "warm-up sector  %9.3f s", fileToProofSeconds(seen.warmUp()));

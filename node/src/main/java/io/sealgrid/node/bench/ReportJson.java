@@ -9,6 +9,8 @@ import java.util.List;
 /** What {@code bench --json} prints. Figures are rounded to three places. */
 record ReportJson(
         String circuit,
+        String job,
+        String key,
         List<Device> devices,
         int cpus,
         int partitions,
@@ -54,9 +56,11 @@ record ReportJson(
         }
     }
 
-    static ReportJson of(Measurements seen) {
+    static ReportJson of(Measurements seen, String job, String key) {
         return new ReportJson(
                 seen.circuit(),
+                job,
+                key,
                 seen.devices().stream().map(Device::of).toList(),
                 Runtime.getRuntime().availableProcessors(),
                 seen.alone().proof().partitions().size(),

@@ -17,6 +17,7 @@ import io.sealgrid.node.internal.inspect.WitnessCommand;
 import io.sealgrid.node.internal.options.ByteSize;
 import io.sealgrid.node.internal.options.Count;
 import io.sealgrid.node.internal.options.HttpAddress;
+import io.sealgrid.node.internal.params.DeriveCommand;
 import io.sealgrid.node.internal.params.GenerateCommand;
 import io.sealgrid.node.internal.params.ParamsCheckCommand;
 import io.sealgrid.node.internal.params.ParamsFetchCommand;
@@ -118,6 +119,7 @@ final class Sealgrid {
                         .addSubcommand(new ParamsFetchCommand(context))
                         .addSubcommand(new ParamsCheckCommand(context))
                         .addSubcommand(new ParamsListCommand(context))
+                        .addSubcommand(new DeriveCommand(context))
                         .addSubcommand(new GenerateCommand(context)))
                 .addSubcommand(new CircuitCommand(context))
                 .addSubcommand(new WitnessCommand(context))

@@ -38,6 +38,11 @@ public record TestProof(List<ProvingKey> keys, Supplier<Blinding> blinding) {
         }
     }
 
+    /** The bundled partition of a circuit. */
+    public static Assignment partitionOf(String circuit) {
+        return BundledPartitions.of(circuit);
+    }
+
     private void test(String device, Prover prover, ProvingKey key) {
         Assignment partition = BundledPartitions.of(key.circuit().name());
         String name = "the test proof of %s on %s".formatted(key.circuit().name(), device);

@@ -46,9 +46,10 @@ class BenchmarkTest {
         JsonNode json = new ObjectMapper().readTree(report.json());
         assertThat(parses).hasValue(1 + 1 + 4);
         assertThat(JsonKeys.of(json))
-                .isEqualTo("circuit devices cpus partitions start_to_ready_seconds warm_up_seconds alone_seconds"
-                        + " sustained_seconds cpu_seconds uploaded_gib peak_rss_gib planned_vram_gib peak_vram_gib"
-                        + " parse_seconds verify_partition_ms stages sectors");
+                .isEqualTo(
+                        "circuit job key devices cpus partitions start_to_ready_seconds warm_up_seconds alone_seconds"
+                                + " sustained_seconds cpu_seconds uploaded_gib peak_rss_gib planned_vram_gib peak_vram_gib"
+                                + " parse_seconds verify_partition_ms stages sectors");
         assertThat(JsonKeys.of(json.at("/devices/0")))
                 .isEqualTo("id name depth used_gib resident_srs_gib streamed_srs_gib");
         assertThat(JsonKeys.of(json.at("/sectors/0"))).isEqualTo("seconds rss_gib");

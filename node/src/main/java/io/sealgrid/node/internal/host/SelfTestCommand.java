@@ -110,7 +110,7 @@ public final class SelfTestCommand implements Callable<Integer> {
             return 0;
         }
         try (ProgressBar bar = context.progressBar()) {
-            NodePlan.KeySource keys = KeySources.files(new ParameterFolder(params, testParams), bar);
+            NodePlan.KeySource keys = KeySources.files(new ParameterFolder(params, testParams), context, bar);
             return tried.stream()
                     .filter(new ParameterTrial(context, keys, devices, failed)::passes)
                     .count();

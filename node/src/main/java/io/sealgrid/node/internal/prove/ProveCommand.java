@@ -8,6 +8,7 @@ import io.sealgrid.node.internal.farm.EmbeddedGrid;
 import io.sealgrid.node.internal.farm.KeySources;
 import io.sealgrid.node.internal.options.ClusterOptions;
 import io.sealgrid.node.internal.options.Count;
+import io.sealgrid.node.internal.options.DerivedOption;
 import io.sealgrid.node.internal.options.ParamsOptions;
 import io.sealgrid.node.internal.options.ProverFlags;
 import io.sealgrid.node.internal.process.Context;
@@ -62,6 +63,9 @@ public final class ProveCommand implements Callable<Integer> {
 
     @Mixin
     ParamsOptions params = new ParamsOptions();
+
+    @Mixin
+    DerivedOption derived = new DerivedOption();
 
     @Mixin
     ProverFlags prover = new ProverFlags();
@@ -170,7 +174,7 @@ public final class ProveCommand implements Callable<Integer> {
                             cluster.settings(),
                             prover,
                             circuits(jobs),
-                            KeySources.files(folder, bar),
+                            KeySources.files(folder, derived.dir(), context, bar),
                             client)) {
                 Proving.run(context, grid.client(), jobs, options(), priority, atOnce.value(), results);
             }

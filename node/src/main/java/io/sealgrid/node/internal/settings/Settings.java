@@ -22,6 +22,7 @@ public final class Settings {
     public static final List<String> KEYS = List.of(
             "params",
             "test-params",
+            "derived",
             "ipfs-gateway",
             "circuits",
             "devices",

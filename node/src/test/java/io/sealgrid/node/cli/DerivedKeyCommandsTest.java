@@ -1,0 +1,147 @@
+package io.sealgrid.node.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sealgrid.kernels.cpu.CpuDevice;
+import io.sealgrid.kernels.setup.TestSetup;
+import io.sealgrid.node.internal.farm.KeySources;
+import io.sealgrid.node.testing.ForgingDevice;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.internal.derived.DerivedDraft;
+import io.sealgrid.proofs.internal.derived.DerivedFile;
+import io.sealgrid.proofs.internal.derived.Stage;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
+import io.sealgrid.proofs.params.ParameterFolder;
+import io.sealgrid.proofs.params.Progress;
+import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The transforms take the CPU a minute even for this circuit, so deriving goes on from a draft that lacks only its check. */
+@Timeout(300)
+class DerivedKeyCommandsTest {
+    private static final CircuitId CIRCUIT = CircuitId.parse("window-2KiB");
+
+    @TempDir
+    static Path derived;
+
+    private static Path params;
+    private static Path file;
+    private static Run deriving;
+
+    private final List<KeyLayout> used = new CopyOnWriteArrayList<>();
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void derive() {
+        params = RealParameters.folder(CIRCUIT.toString());
+        DerivedFile target = new ParameterFolder(params, true).derivedFile(CIRCUIT, derived);
+        file = target.path();
+        try (ProvingKey key = TestSetup.generate(
+                        new KeyLayout(CIRCUIT.compile(), true, false),
+                        KeySources.TEST_KEY,
+                        new CpuDevice(),
+                        Placement.FIRST_TOUCH,
+                        Progress.NONE);
+                DerivedDraft draft = DerivedDraft.open(target)) {
+            draft.save(Stage.BASIS, key.srs().points(Section.H));
+            draft.save(Stage.C_TERMS, key.srs().points(Section.L));
+        }
+        deriving = deriveInto(derived);
+    }
+
+    @Test
+    void derivingGoesOnFromADraftAndThenKeepsTheKey() {
+        assertThat(deriving.out()).as(deriving.err()).isEqualTo(file + "\n");
+        assertThat(deriving.err())
+                .containsPattern("step 3 of 3: checking: done in [0-9.]+ s")
+                .contains("going on with the key of window-2KiB")
+                .doesNotContain("step 1", "step 2");
+        assertThat(derived.toFile().list()).containsExactly("window-2KiB.test.derived");
+
+        assertThat(deriveInto(derived).err()).contains("derived already");
+    }
+
+    @Test
+    void aFolderThatCannotBeMadeIsNamedAtOnce() throws IOException {
+        Run run = deriveInto(Files.createFile(folder.resolve("plain")));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("cannot write the derived key", "plain is not a folder");
+    }
+
+    @Test
+    void proveUsesTheKeyThatASettingPointsTo() throws IOException {
+        simulated(derived, "prove", ReferenceFiles.writeJob("window-2KiB", folder));
+
+        assertThat(used).containsExactly(new KeyLayout(CIRCUIT.compile(), true, false));
+    }
+
+    @Test
+    void aDamagedKeyIsPassedOver() throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length - 1] ^= 1;
+        Files.write(folder.resolve(file.getFileName()), bytes);
+
+        JsonNode report = new ObjectMapper()
+                .readTree(simulated(folder, "bench", CIRCUIT, "--json").out());
+
+        assertThat(used).containsOnly(KeyLayout.withoutB1(CIRCUIT.compile()));
+        assertThat(report.required("key").asText()).isEqualTo("test parameter files, not derived");
+    }
+
+    @Test
+    void benchWithoutAJobProvesEveryPartitionAndSaysWhatItUsed() {
+        Run run = simulated(derived, "bench", CIRCUIT, "--sectors=2");
+
+        assertThat(used).hasSize(1 + 1 + 2);
+        assertThat(run.out())
+                .contains(
+                        "job: a bundled partition; no file is parsed",
+                        "key: test parameter files, with their derived key");
+    }
+
+    @Test
+    void onlyAKeyInMemoryIsDerivedFromSecrets() {
+        Run run = Run.of("bench", CIRCUIT, "--derived-from-secrets", "--params", params);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("does not go with --params");
+    }
+
+    private static Run deriveInto(Path target) {
+        return Run.of(
+                "params", "derive", CIRCUIT, "--params", params, "--test-params", "--derived", target, "--devices=cpu");
+    }
+
+    private Run simulated(Path keys, Object... args) {
+        ForgingDevice device = new ForgingDevice("GPU-0", 3);
+        device.onPartition(partition -> {
+            used.add(KeyLayout.of(partition.key()));
+            partition.solveAndProve();
+        });
+        Run run = Run.on(
+                _ -> List.of(device),
+                Map.of("SEALGRID_DERIVED", keys.toString()),
+                Stream.concat(Stream.of(args), Stream.of("--params", params, "--test-params"))
+                        .toArray());
+        assertThat(run.status()).as(run.err()).isZero();
+        return run;
+    }
+}
