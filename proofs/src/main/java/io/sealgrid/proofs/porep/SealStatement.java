@@ -46,7 +46,7 @@ public record SealStatement(
             case SYNTHETIC -> Challenges.synthetic(nodes, replicaId(), commR, seed);
             case NON_INTERACTIVE -> Challenges.nonInteractive(nodes, replicaId(), commR);
         };
-        StackedGraph graph = new StackedGraph(proof);
+        StackedGraph graph = StackedGraph.of(proof);
         int count = proof.size().challengesPerPartition();
         return IntStream.range(partition * count, (partition + 1) * count)
                 .mapToLong(challenges::node)

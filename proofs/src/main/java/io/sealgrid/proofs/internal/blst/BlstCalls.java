@@ -10,10 +10,12 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** Calls the C functions of blst by name. All calls of one function must pass the same types. */
 public final class BlstCalls {
@@ -40,12 +42,7 @@ public final class BlstCalls {
 
     /** Calls a function outside inner loops. Each argument is a native {@link MemorySegment} or a {@link Long}. */
     public static void call(String name, Object... arguments) {
-        MethodHandle handle = BOUND.computeIfAbsent(name, _ -> link(name, FunctionDescriptor.ofVoid(of(arguments))));
-        try {
-            handle.invokeWithArguments(arguments);
-        } catch (Throwable t) {
-            throw failure(t);
-        }
+        var _ = invoke(name, arguments, FunctionDescriptor::ofVoid);
     }
 
     public static boolean test(String name, Object... arguments) {
@@ -71,10 +68,18 @@ public final class BlstCalls {
     }
 
     private static Object evaluate(MemoryLayout result, String name, Object... arguments) {
-        MethodHandle handle =
-                BOUND.computeIfAbsent(name, _ -> link(name, FunctionDescriptor.of(result, of(arguments))));
+        return invoke(name, arguments, layouts -> FunctionDescriptor.of(result, layouts));
+    }
+
+    /** The handle is adapted once, which {@code invokeWithArguments} would do at every call. */
+    private static Object invoke(String name, Object[] arguments, Function<MemoryLayout[], FunctionDescriptor> type) {
+        MethodHandle handle = BOUND.computeIfAbsent(
+                name,
+                _ -> link(name, type.apply(of(arguments)))
+                        .asSpreader(Object[].class, arguments.length)
+                        .asType(MethodType.methodType(Object.class, Object[].class)));
         try {
-            return handle.invokeWithArguments(arguments);
+            return handle.invokeExact(arguments);
         } catch (Throwable t) {
             throw failure(t);
         }

@@ -12,8 +12,8 @@ import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.internal.pairing.Gt;
 import io.sealgrid.proofs.internal.pairing.Vectors;
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The equations of many Groth16 proofs under one key, each to the power of a weight, as one. Thread-safe. */
 public final class Groth16Sum {
@@ -55,18 +55,18 @@ public final class Groth16Sum {
      * @param c the sum of {@code weight_i C_i}
      */
     Gt expectedAb(List<Fr> weights, List<List<Fr>> inputs, Point c) {
-        List<Fr> prepared = weights.stream().map(ProductSum::prepare).toList();
-        Fr weightSum = weights.stream().reduce(Fr.ZERO, Fr::plus);
-        List<Fr> sums = new ArrayList<>(List.of(weightSum));
-        ProductSum sum = new ProductSum();
-        for (int input = 0; input < key.ic().size() - 1; input++) {
-            for (int i = 0; i < prepared.size(); i++) {
-                sum.add(
-                        prepared.get(i),
-                        inputs.get(Math.min(i, inputs.size() - 1)).get(input));
+        List<ProductSum> ofInputs =
+                Stream.generate(ProductSum::new).limit(key.ic().size() - 1).toList();
+        for (int i = 0; i < weights.size(); i++) {
+            Fr weight = ProductSum.prepare(weights.get(i));
+            List<Fr> own = inputs.get(Math.min(i, inputs.size() - 1));
+            for (int input = 0; input < ofInputs.size(); input++) {
+                ofInputs.get(input).add(weight, own.get(input));
             }
-            sums.add(sum.take());
         }
+        Fr weightSum = weights.stream().reduce(Fr.ZERO, Fr::plus);
+        List<Fr> sums = Stream.concat(Stream.of(weightSum), ofInputs.stream().map(ProductSum::take))
+                .toList();
         return Vectors.SERIAL.pairing(
                 List.of(key.alphaG1().times(weightSum), inputPoints.combine(sums), c),
                 List.of(key.betaG2(), key.gammaG2(), key.deltaG2()));
