@@ -74,6 +74,12 @@ final class NodeProcess implements AutoCloseable {
         return this;
     }
 
+    NodeProcess serving(int cards, List<String> circuits) {
+        command.add(Integer.toString(cards));
+        command.addAll(circuits);
+        return this;
+    }
+
     void start() throws IOException {
         seen = Files.exists(logFile()) ? log().length() : 0;
         startedAt = seen;

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.security.Security;
+import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.internal.host.Serving;
@@ -18,18 +19,22 @@ import io.sealgrid.node.testing.ForgingDevice.Partition;
 import io.sealgrid.node.testing.Pace;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.event.Level;
 
 /**
- * A node process with one simulated device. Its arguments are its folder, the XML, its address, its peers, the
- * time of a partition and the device timeout. A file in the folder with the name of a {@link Fault} brings that fault about.
+ * A node process with simulated devices. Its arguments are its folder, the XML, its address, its peers, the time of a
+ * partition and the device timeout; then the number of cards and the circuits, if not one card for {@code porep-2KiB}. A file
+ * in the folder with the name of a {@link Fault} brings that fault about.
  */
 public final class SimulatedNode {
     /** Each strikes one partition, but {@code HOLD} lasts until its file is deleted. */
@@ -56,13 +61,20 @@ public final class SimulatedNode {
                 .map(HostAndPort::fromString)
                 .toList();
         ClusterSettings settings = new ClusterSettings(Optional.of(Path.of(args[1])), peers, Security.INSECURE);
-        ForgingDevice device = new ForgingDevice("GPU-simulated", 3);
-        device.onPartition(new Pace(Duration.parse(args[4]), simulation::finish));
-        device.onProverClose(() -> simulation.hung = false);
+        int cards = args.length > 6 ? Integer.parseInt(args[6]) : 1;
+        List<CircuitId> circuits =
+                args.length > 7 ? Stream.of(args).skip(7).map(CircuitId::parse).toList() : List.of(TestFarm.CIRCUIT);
+        List<Device> devices = new ArrayList<>();
+        while (devices.size() < cards) {
+            ForgingDevice device = new ForgingDevice(cards == 1 ? "GPU-simulated" : "GPU-" + devices.size(), 3);
+            device.onPartition(new Pace(Duration.parse(args[4]), simulation::finish));
+            device.onProverClose(() -> simulation.hung = false);
+            devices.add(device);
+        }
         NodePlan plan = new NodePlan(
                 () -> Membership.node(settings, Optional.of(HostAndPort.fromString(args[2]))),
-                () -> List.of(device),
-                List.of(TestFarm.CIRCUIT),
+                () -> devices,
+                circuits,
                 (circuit, _) -> TestFarm.hollowKey(circuit),
                 SrsBudget.AUTOMATIC,
                 ProverOptions.defaults(),

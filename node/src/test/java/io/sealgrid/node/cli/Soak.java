@@ -1,90 +1,41 @@
 package io.sealgrid.node.cli;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sealgrid.client.Priority;
-import io.sealgrid.client.ProofClient;
-import io.sealgrid.client.SectorProof;
-import io.sealgrid.client.SubmitOptions;
+import com.google.common.net.HostAndPort;
 import io.sealgrid.node.internal.process.ExitCode;
-import io.sealgrid.node.testing.TestFarm;
-import io.sealgrid.proofs.field.Fr;
-import io.sealgrid.proofs.groth16.Proof;
-import io.sealgrid.proofs.groth16.Verifier;
-import io.sealgrid.proofs.groth16.VerifyingKey;
-import io.sealgrid.proofs.porep.Sector;
 import io.sealgrid.proofs.testing.ReferenceFiles;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Runs jobs from three clients on four node processes while {@link SoakChaos} strikes; see {@code bin/soak}. It fails if a
- * job is lost, wrong or stuck, if the farm does not become whole again, or if memory or threads grow.
+ * Runs jobs of all kinds through two gateways to four node processes while {@link SoakChaos} strikes; see {@code bin/soak}. It
+ * fails if a job is lost, wrong or stuck, if the farm does not become whole again, or if memory, threads or open files grow.
  */
 public final class Soak {
     private static final int NODES = 4;
-    private static final int CLIENTS = 3;
+    private static final int CARDS = 8;
     private static final int ROUNDS = 4;
-    private static final int JOBS_A_MISHAP = 25;
+    private static final int LEAST_JOBS_A_MISHAP = 25;
     private static final Duration PARTITION_TIME = Duration.ofMillis(400);
-    private static final List<Sector> SECTORS = Stream.of(
-                    "sealed-2KiB", "sealed-2KiB-v1", "sealed-2KiB-synthetic", "sealed-2KiB-ni")
-            .map(TestFarm::sector)
-            .toList();
-    private static final List<Priority> PRIORITIES = List.of(Priority.values());
-    private static final Verifier VERIFIER =
-            new Verifier(VerifyingKey.fromBytes(ReferenceFiles.verifyingKey("porep-2KiB")));
+    private static final Duration ARRIVALS = Duration.ofSeconds(8);
+    private static final List<String> ON_LAST_HOST = List.of("window-2KiB");
+    private static final List<String> ON_OTHER_HOSTS = List.of("porep-2KiB", "snap-2KiB", "winning-2KiB");
 
-    /** Heap that survives a full collection, the whole process with its heap touched from the start, and threads. */
-    private record Use(long heapMib, long residentMib, long threads) {
-        /** Leaves the classes and the threads' names in {@code record}, to tell what grows. */
-        static Use of(ProcessHandle process, Path record) throws IOException, InterruptedException {
-            // The JVM stands still until all is read, so this one cannot be the reader of its own.
-            String histogram = NamespaceNetwork.run(
-                    List.of(),
-                    "'%s/bin/jcmd' %d GC.class_histogram >'%s' && tail -n 1 '%3$s' && cat /proc/%2$d/task/*/comm | sort >>'%3$s'"
-                            .formatted(System.getProperty("java.home"), process.pid(), record));
-            long bytes = Long.parseLong(Pattern.compile("Total +\\d+ +(\\d+)")
-                    .matcher(histogram)
-                    .results()
-                    .findFirst()
-                    .orElseThrow()
-                    .group(1));
-            long residentKib = Long.parseLong(NamespaceNetwork.run(
-                            List.of(), "awk '/^VmRSS/ { print $2 }' /proc/%d/status".formatted(process.pid()))
-                    .strip());
-            try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
-                return new Use(bytes >> 20, residentKib >> 10, threads.count());
-            }
-        }
-
-        /** Ignite's pools grow and shrink by a few threads, and each of its instances has more than thirty. */
-        void assertFlatSince(Use early) {
-            assertThat(heapMib).as("heap in MiB").isLessThanOrEqualTo(early.heapMib + 16);
-            assertThat(residentMib).as("resident MiB").isLessThanOrEqualTo(early.residentMib + 96);
-            assertThat(threads).as("threads").isLessThanOrEqualTo(early.threads + 24);
-        }
-    }
+    /** The serial collector would leave dead objects in place, and count them as live fillers. */
+    private static final String[] MEASURED_JVM = {"-Xms384m", "-XX:+AlwaysPreTouch", "-XX:MarkSweepDeadRatio=0"};
 
     private final Random random;
-    private final List<ProofClient> clients = new ArrayList<>();
-    private final AtomicInteger proved = new AtomicInteger();
-    private final AtomicInteger retried = new AtomicInteger();
-    private final AtomicInteger reused = new AtomicInteger();
+    private final SoakCallers callers;
 
     private Soak(long seed) {
         random = new Random(seed);
+        callers = new SoakCallers(new Random(random.nextLong()));
     }
 
     /** The arguments are a folder for the logs, the seed, and the number of jobs. */
@@ -99,78 +50,65 @@ public final class Soak {
     }
 
     private void run(Path folder, int jobs) throws Exception {
+        Stream.concat(ON_LAST_HOST.stream(), ON_OTHER_HOSTS.stream())
+                .forEach(circuit -> ReferenceFiles.writeVerifyingKey(circuit, folder));
         try (NamespaceFarm farm = new NamespaceFarm(folder, NODES, PARTITION_TIME)) {
-            // The serial collector would leave dead objects in place, and count them as live fillers.
-            farm.nodes
-                    .getFirst()
-                    .under(List.of("env", "JAVA_TOOL_OPTIONS=-Xms384m -XX:+AlwaysPreTouch -XX:MarkSweepDeadRatio=0"));
+            farm.nodes.forEach(
+                    node -> node.serving(CARDS, node.equals(farm.nodes.getLast()) ? ON_LAST_HOST : ON_OTHER_HOSTS));
+            farm.nodes.getFirst().under(List.of("env", "JAVA_TOOL_OPTIONS=" + String.join(" ", MEASURED_JVM)));
             farm.start();
-            while (clients.size() < CLIENTS) {
-                clients.add(farm.connect());
+            List<HostAndPort> peers =
+                    farm.nodes.stream().map(node -> node.address).toList();
+            try (GatewayProcess steady = new GatewayProcess(folder, "steady-gateway", peers, MEASURED_JVM);
+                    GatewayProcess restarted = new GatewayProcess(folder, "restarted-gateway", peers)) {
+                SoakChaos chaos = new SoakChaos(new Random(random.nextLong()), farm, steady, restarted);
+                rounds(jobs, farm, List.of(steady, restarted), chaos, folder);
+                System.out.printf("passed: %d jobs; %s; %s%n", callers.proved(), callers.summary(), chaos.summary());
             }
-            SoakChaos chaos = new SoakChaos(new Random(random.nextLong()), farm);
-            rounds(jobs, farm, chaos, folder);
-            System.out.printf(
-                    "passed: %d jobs proved and verified; %d partitions retried, %d reused; %s%n",
-                    proved.get(), retried.get(), reused.get(), chaos.summary());
         }
     }
 
-    private void rounds(int jobs, NamespaceFarm farm, SoakChaos chaos, Path folder) throws Exception {
+    private void rounds(int jobs, NamespaceFarm farm, List<GatewayProcess> gateways, SoakChaos chaos, Path folder)
+            throws Exception {
+        awaitWhole(farm, gateways);
         ProcessHandle steadyNode = farm.nodes.getFirst().process().toHandle();
-        List<Use> ofNode = new ArrayList<>();
-        List<Use> ofClients = new ArrayList<>();
+        ProcessHandle steadyGateway = gateways.getFirst().process();
+        int jobsAMishap = Math.max(LEAST_JOBS_A_MISHAP, Math.ceilDiv(jobs, ROUNDS * SoakChaos.KINDS));
+        List<ResourceUse> ofNode = new ArrayList<>();
+        List<ResourceUse> ofGateway = new ArrayList<>();
         for (int round = 1; round <= ROUNDS; round++) {
-            for (int target = jobs * round / ROUNDS; proved.get() < target; ) {
-                int share = Math.min(JOBS_A_MISHAP, target - proved.get());
+            for (int target = jobs * round / ROUNDS; callers.proved() < target; ) {
+                int share = Math.min(jobsAMishap, target - callers.proved());
                 List<CompletableFuture<?>> pending = new ArrayList<>();
-                chaos.strike(() -> pending.addAll(submit(share)));
-                pending.forEach(CompletableFuture::join);
+                chaos.strike(choice -> pending.addAll(callers.start(share, ARRIVALS, choice)));
+                CompletableFuture<?> all = CompletableFuture.allOf(pending.toArray(CompletableFuture<?>[]::new));
+                while (!all.isDone()) {
+                    farm.supervise();
+                    Thread.sleep(200);
+                }
+                all.join();
             }
-            for (ProofClient client : clients) {
-                farm.awaitWhole(client);
-            }
-            ofNode.add(Use.of(steadyNode, folder.resolve("use-of-node-" + round)));
-            ofClients.add(Use.of(ProcessHandle.current(), folder.resolve("use-of-clients-" + round)));
+            awaitWhole(farm, gateways);
+            ofNode.add(ResourceUse.of(steadyNode, folder.resolve("use-of-node-" + round)));
+            ofGateway.add(ResourceUse.of(steadyGateway, folder.resolve("use-of-gateway-" + round)));
             System.out.printf(
-                    "round %d: %d jobs; node %s; clients %s%n",
-                    round, proved.get(), ofNode.getLast(), ofClients.getLast());
+                    "round %d: %d jobs; node %s; gateway %s%n",
+                    round, callers.proved(), ofNode.getLast(), ofGateway.getLast());
         }
-        assertThat(proved).hasValue(jobs);
+        assertThat(callers.proved()).isEqualTo(jobs);
         ofNode.getLast().assertFlatSince(ofNode.getFirst());
-        ofClients.getLast().assertFlatSince(ofClients.getFirst());
+        ofGateway.getLast().assertFlatSince(ofGateway.getFirst());
     }
 
-    /** One job in ten has 13 partitions, and about one in ten repeats the job before it. */
-    private List<CompletableFuture<?>> submit(int jobs) {
-        List<CompletableFuture<?>> pending = new ArrayList<>();
-        Sector sector = SECTORS.getFirst();
-        while (pending.size() < jobs) {
-            if (random.nextInt(10) > 0) {
-                Sector base = SECTORS.get(random.nextInt(10) == 0 ? 3 : random.nextInt(3));
-                sector = TestFarm.padded(base, List.of(Fr.of(random.nextLong(Long.MAX_VALUE))));
-            }
-            Sector job = sector;
-            SubmitOptions options =
-                    SubmitOptions.defaults().withPriority(PRIORITIES.get(random.nextInt(PRIORITIES.size())));
-            pending.add(clients.get(random.nextInt(CLIENTS))
-                    .submit(job, options)
-                    .orTimeout(NamespaceFarm.PATIENCE.toSeconds(), SECONDS)
-                    .thenAccept(proof -> check(job, proof)));
+    /** Returns once each gateway sees every card take work. */
+    private static void awaitWhole(NamespaceFarm farm, List<GatewayProcess> gateways) throws Exception {
+        long start = System.nanoTime();
+        while (gateways.stream().anyMatch(gateway -> gateway.servingDevices() != NODES * CARDS)) {
+            assertThat(Duration.ofNanos(System.nanoTime() - start))
+                    .as("the wait for a whole farm")
+                    .isLessThan(NamespaceFarm.PATIENCE);
+            farm.supervise();
+            Thread.sleep(500);
         }
-        return pending;
-    }
-
-    private void check(Sector sector, SectorProof proof) {
-        byte[] bytes = proof.bytes();
-        assertThat(bytes).hasSize(sector.partitions().size() * Proof.BYTES);
-        for (int k = 0; k < sector.partitions().size(); k++) {
-            Proof part = Proof.fromBytes(Arrays.copyOfRange(bytes, k * Proof.BYTES, (k + 1) * Proof.BYTES));
-            assertThat(VERIFIER.verify(part, sector.statement().publicInputs(k)))
-                    .isTrue();
-            retried.addAndGet(proof.partitions().get(k).attempts() > 1 ? 1 : 0);
-            reused.addAndGet(proof.partitions().get(k).reused() ? 1 : 0);
-        }
-        proved.incrementAndGet();
     }
 }
