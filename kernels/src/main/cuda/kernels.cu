@@ -3,54 +3,79 @@
 #include "circuit/rows.cuh"
 #include "curve/fixed_base.cuh"
 #include "field/probes.cuh"
-#include "msm/buckets.cuh"
+#include "msm/affine_buckets.cuh"
 #include "msm/sums.cuh"
+#include "msm/xyzz_buckets.cuh"
 #include "ntt/ntt.cuh"
+#include "ntt/point_transform.cuh"
+#include "right_of_way.cuh"
 
 // The kernels of one group.
-#define GROUP_KERNELS(group, F, blocks_per_sm, fill_blocks_per_sm)                                                   \
-    KERNEL(POINT_THREADS, fill_blocks_per_sm)                                                                        \
-    fill_buckets_##group(Xyzz<F>* buckets, uint32_t count, uint32_t fresh, const Affine<F>* points,                  \
-                         const uint32_t* sorted, const uint32_t* starts, const uint32_t* order, uint32_t max_light,  \
-                         uint32_t* heavy) {                                                                          \
-        fill_buckets(buckets, count, fresh, points, sorted, starts, order, max_light, heavy);                        \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                             \
-    sum_pieces_##group(Xyzz<F>* piece_sums, const Affine<F>* points, const uint32_t* sorted, const uint32_t* starts, \
-                       uint32_t buckets) {                                                                           \
-        sum_pieces(piece_sums, points, sorted, starts, buckets);                                                     \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                             \
-    fill_heavy_buckets_##group(Xyzz<F>* buckets, const Affine<F>* points, const uint32_t* sorted,                    \
-                               const uint32_t* starts, const uint32_t* heavy, const Xyzz<F>* piece_sums) {           \
-        fill_heavy_buckets(buckets, points, sorted, starts, heavy, piece_sums);                                      \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                       \
-    weigh_buckets_##group(Xyzz<F>* parts, const Xyzz<F>* buckets, uint32_t window_size, uint32_t run,                \
-                          uint32_t blocks_per_window) {                                                              \
-        weigh_buckets(parts, buckets, window_size, run, blocks_per_window);                                          \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                             \
-    sum_by_pattern_##group(Xyzz<F>* partials, uint32_t fresh, const Affine<F>* points, uint32_t words,               \
-                           uint32_t blocks_per_pattern, const uint32_t* mask0, const uint32_t* mask1,                \
-                           const uint32_t* mask2, const uint32_t* mask3, const uint32_t* mask4) {                    \
-        sum_by_pattern(partials, fresh, points, {{mask0, mask1, mask2, mask3, mask4}}, words, blocks_per_pattern);   \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                             \
-    sum_patterns_##group(Jacobian<F>* result, const Xyzz<F>* pattern_sums, uint32_t patterns, uint32_t mask) {       \
-        sum_patterns(result, pattern_sums, patterns, mask);                                                          \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                             \
-    sum_runs_##group(void* sums, uint32_t last, const Xyzz<F>* points, uint32_t run) {                               \
-        sum_runs(sums, last, points, run);                                                                           \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                             \
-    multiply_base_##group(Xyzz<F>* products, const Affine<F>* slots, uint32_t count, const Affine<F>* table,         \
-                          uint32_t width) {                                                                          \
-        multiply_base(products, slots, count, table, width);                                                         \
-    }                                                                                                                \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                             \
-    normalize_##group(Affine<F>* affine, const Xyzz<F>* points, uint32_t count) { normalize(affine, points, count); }
+#define GROUP_KERNELS(group, F, blocks_per_sm, fill_blocks_per_sm)                                                     \
+    KERNEL(POINT_THREADS, fill_blocks_per_sm)                                                                          \
+    sum_lanes_##group(Xyzz<F>* buckets, Xyzz<F>* parts, uint32_t bucket_count, uint32_t fresh,                         \
+                      const Affine<F>* points, const uint32_t* sorted, const Lane* lanes, const LaneCounts* counts) {  \
+        sum_lanes<F>({buckets, parts, bucket_count}, fresh, points, sorted, lanes, counts);                            \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
+    merge_parts_xyzz_##group(Xyzz<F>* buckets, const Xyzz<F>* parts, const LaneCounts* counts, const Crowded* crowded, \
+                             uint32_t max_crowded) {                                                                   \
+        merge_parts<F>(buckets, parts, counts, crowded, max_crowded);                                                  \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
+    weigh_buckets_##group(Xyzz<F>* parts, const Xyzz<F>* buckets, uint32_t window_size, uint32_t window_stride,        \
+                          uint32_t run, uint32_t blocks_per_window) {                                                  \
+        weigh_buckets(parts, buckets, window_size, window_stride, run, blocks_per_window);                             \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS)                                                                                              \
+    list_terms_##group(uint32_t* terms, Affine<F>* buckets, uint32_t bucket_count, uint32_t fresh,                     \
+                       const uint32_t* sorted, const Lane* lanes, const LaneCounts* counts) {                          \
+        list_terms(terms, buckets, bucket_count, fresh, sorted, lanes, counts);                                        \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, fill_blocks_per_sm)                                                                          \
+    add_terms_##group(Affine<F>* buckets, Affine<F>* parts, uint32_t bucket_count, const Affine<F>* points,            \
+                      const uint32_t* terms, const Lane* lanes, const LaneCounts* counts, Quad* pending, Fp* products, \
+                      uint32_t first_round, uint32_t end_round) {                                                      \
+        add_terms<F>({buckets, parts, bucket_count}, points, terms, lanes, counts, pending, products, first_round,     \
+                     end_round);                                                                                       \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
+    merge_parts_affine_##group(Affine<F>* buckets, const Affine<F>* parts, const LaneCounts* counts,                   \
+                               const Crowded* crowded, uint32_t max_crowded) {                                         \
+        merge_parts<F>(buckets, parts, counts, crowded, max_crowded);                                                  \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, fill_blocks_per_sm)                                                                          \
+    sum_strided_affine_##group(Xyzz<F>* sums, uint32_t count, const Affine<F>* points, uint32_t stride,                \
+                               uint32_t run) {                                                                         \
+        sum_strided(sums, count, points, stride, run);                                                                 \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
+    sum_strided_xyzz_##group(Xyzz<F>* sums, uint32_t count, const Xyzz<F>* points, uint32_t stride, uint32_t run) {    \
+        sum_strided(sums, count, points, stride, run);                                                                 \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
+    sum_by_pattern_##group(Xyzz<F>* partials, uint32_t fresh, const Affine<F>* points, uint32_t words,                 \
+                           uint32_t blocks_per_pattern, const uint32_t* mask0, const uint32_t* mask1,                  \
+                           const uint32_t* mask2, const uint32_t* mask3, const uint32_t* mask4) {                      \
+        sum_by_pattern(partials, fresh, points, {{mask0, mask1, mask2, mask3, mask4}}, words, blocks_per_pattern);     \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
+    sum_patterns_##group(Jacobian<F>* result, const Xyzz<F>* pattern_sums, uint32_t patterns, uint32_t mask) {         \
+        sum_patterns(result, pattern_sums, patterns, mask);                                                            \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
+    sum_runs_##group(void* sums, uint32_t last, const Xyzz<F>* points, uint32_t run) {                                 \
+        sum_runs(sums, last, points, run);                                                                             \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
+    multiply_base_##group(Xyzz<F>* products, const Affine<F>* slots, uint32_t count, const Affine<F>* table,           \
+                          uint32_t width) {                                                                            \
+        multiply_base(products, slots, count, table, width);                                                           \
+    }                                                                                                                  \
+    KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
+    normalize_points_##group(Affine<F>* affine, const Xyzz<F>* points, uint32_t count) {                               \
+        normalize_points(affine, points, count);                                                                       \
+    }
 
 GROUP_KERNELS(g1, Fp, G1_BLOCKS_PER_SM, G1_FILL_BLOCKS_PER_SM)
 GROUP_KERNELS(g2, Fp2, G2_BLOCKS_PER_SM, G2_BLOCKS_PER_SM)

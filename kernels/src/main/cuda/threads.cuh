@@ -21,3 +21,12 @@ INLINE void prefetch([[maybe_unused]] const T* address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(reinterpret_cast<const char*>(address + 1) - 1));
 #endif
 }
+
+// The emulator in the tests brings its own.
+#ifdef __CUDACC__
+INLINE uint64_t nanos_now() {
+    uint64_t nanos;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanos));
+    return nanos;
+}
+#endif

@@ -125,6 +125,11 @@ inline uint32_t __ballot_sync(uint32_t, bool vote) {
     });
 }
 
+// Time passes only in sleep.
+inline uint64_t slept_nanos;
+inline uint64_t nanos_now() { return slept_nanos; }
+inline void __nanosleep(uint32_t nanos) { slept_nanos += nanos; }
+
 inline bool __any_sync(uint32_t mask, bool vote) { return __ballot_sync(mask, vote) != 0; }
 inline uint32_t atomicAdd(uint32_t* counter, uint32_t amount) { return (*counter += amount) - amount; }
 inline void atomicMax(uint32_t* most, uint32_t value) { *most = value > *most ? value : *most; }

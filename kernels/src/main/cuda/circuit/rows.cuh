@@ -14,10 +14,11 @@ struct Instance {
 };
 
 // One thread for each element of the domain; those past the last row write zero. A block knows the instance of its
-// first row, and one more instance follows the last, whose first row is the number of rows.
+// first row, and one more instance follows the last, whose first row is the number of rows. The rows' values
+// replace those that are there, or `multiply` them.
 KERNEL(ROW_THREADS)
-evaluate_rows(Fr* values, uint32_t domain, uint32_t rows, uint32_t side, const uint32_t* bits, const Fr* fields,
-              const uint32_t* block_instances, const Instance* instances, const uint32_t* imports,
+evaluate_rows(Fr* values, uint32_t domain, uint32_t rows, uint32_t side, uint32_t multiply, const uint32_t* bits,
+              const Fr* fields, const uint32_t* block_instances, const Instance* instances, const uint32_t* imports,
               const uint32_t* row_starts, const Term* terms, const Fr* coefficients) {
     const TermTables tables = {imports, terms, coefficients, bits, fields};
     uint32_t row = thread_index(), begin = 0, end = 0;
@@ -39,5 +40,5 @@ evaluate_rows(Fr* values, uint32_t domain, uint32_t rows, uint32_t side, const u
         Fr total = sum_over_lanes(WARP, tables.sum(their_begin + lane, their_end, WARP, theirs));
         if (lane == owner) value = total;
     }
-    if (row < domain) values[row] = value;
+    if (row < domain) values[row] = multiply ? value * load(values + row) : value;
 }

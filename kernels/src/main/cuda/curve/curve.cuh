@@ -11,9 +11,42 @@ struct Affine {
     INLINE bool is_identity() const { return y.is_blank(); }
 };
 
+// Stands for (x / z^2, y / z^3). All zeros are the identity. It doubles more cheaply than XYZZ, and adds more dearly.
 template <class F>
 struct Jacobian {
     F x, y, z;
+
+    // 2 products and 3 squares, and two products that share a reduction.
+    INLINE void double_in_place() {
+        const F yy = y.squared(), yy2 = yy + yy, yy4 = yy2 + yy2;
+        z = (y + y) * z;
+        const F s = x * yy4, xx = x.squared(), m = xx + xx + xx;
+        x = m.squared() - s - s;
+        y = F::sum_of_products(m, s - x, -yy2, yy4);
+    }
+
+    // madd-2004-hmv. The point is not the identity.
+    INLINE void add(const Affine<F>& point) {
+        if (z.is_blank()) {
+            *this = {point.x, point.y, F::one()};
+            return;
+        }
+        const F zz = z.squared(), h = point.x * zz - x, r = point.y * (z * zz) - y;
+        if (h.is_zero()) {
+            r.is_zero() ? double_in_place() : void(*this = {});
+            return;
+        }
+        z = z * h;
+        const F hh = h.squared(), hhh = h * hh, v = x * hh;
+        x = r.squared() - hhh - v - v;
+        y = F::sum_of_products(r, v - x, -y, hhh);
+    }
+
+    INLINE Affine<F> affine() const {
+        if (z.is_blank()) return {};
+        const F over_z = z.inverse(), over_zz = over_z.squared();
+        return {(x * over_zz).canonical(), (y * (over_z * over_zz)).canonical()};
+    }
 };
 
 // Stands for (x / zz, y / zzz), with zz^3 = zzz^2. All zeros are the identity.
@@ -94,6 +127,40 @@ struct Xyzz {
         y = F::sum_of_products(r, q - x, -y, ppp);
     }
 };
+
+template <class F>
+INLINE Xyzz<F> as_xyzz(const Xyzz<F>& point) {
+    return point;
+}
+
+template <class F>
+INLINE Xyzz<F> as_xyzz(const Affine<F>& point) {
+    return point.is_identity() ? Xyzz<F>{} : Xyzz<F>{point.x, point.y, F::one(), F::one()};
+}
+
+// Makes every `step`-th of `count` points affine, with one inversion (Montgomery's trick). The output holds the prefix
+// products meanwhile.
+template <class F>
+__device__ __noinline__ void normalize(Affine<F>* affine, const Xyzz<F>* points, uint32_t count, uint32_t step = 1) {
+    F product = F::one();
+    uint32_t i = 0;
+    for (; i < count; i += step) {
+        affine[i].x = product;
+        if (!points[i].is_identity()) product = product * points[i].zzz;
+    }
+    F inverse = product.inverse();
+    while (i != 0) {
+        i -= step;
+        const Xyzz<F> point = points[i];
+        if (point.is_identity()) {
+            affine[i] = {};
+            continue;
+        }
+        F over_zzz = inverse * affine[i].x, over_z = over_zzz * point.zz;
+        inverse = inverse * point.zzz;
+        affine[i] = {(point.x * over_z.squared()).canonical(), (point.y * over_zzz).canonical()};
+    }
+}
 
 // For code off the hot path, where one copy of the addition is enough.
 template <class F>

@@ -18,26 +18,9 @@ INLINE void multiply_base(Xyzz<F>* products, const Affine<F>* slots, uint32_t co
     products[index] = sum;
 }
 
-// Makes points affine with one inversion a thread (Montgomery's trick), keeping the prefix products in the output.
+// With one inversion a thread.
 template <class F>
-INLINE void normalize(Affine<F>* affine, const Xyzz<F>* points, uint32_t count) {
-    F product = F::one();
-    uint32_t i = thread_index();
-    for (; i < count; i += thread_count()) {
-        affine[i].x = product;
-        if (!points[i].is_identity()) product = product * points[i].zzz;
-    }
-    if (i == thread_index()) return;
-    F inverse = product.inverse();
-    while (i != thread_index()) {
-        i -= thread_count();
-        const Xyzz<F> point = points[i];
-        if (point.is_identity()) {
-            affine[i] = {};
-            continue;
-        }
-        F over_zzz = inverse * affine[i].x, over_z = over_zzz * point.zz;
-        inverse = inverse * point.zzz;
-        affine[i] = {(point.x * over_z.squared()).canonical(), (point.y * over_zzz).canonical()};
-    }
+INLINE void normalize_points(Affine<F>* affine, const Xyzz<F>* points, uint32_t count) {
+    const uint32_t first = thread_index();
+    if (first < count) normalize(affine + first, points + first, count - first, thread_count());
 }

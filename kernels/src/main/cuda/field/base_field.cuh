@@ -3,23 +3,15 @@
 // A value may be anywhere below 2p, which spares products their last subtraction: with 2^384 > 9p, even a sum of two
 // products reduces to less than 8p^2 / 2^384 + p < 2p. What leaves the device must be made `canonical`.
 #pragma once
-#include "field/limbs.cuh"
-
-using FpLimbs = Limbs<12>;
-
-INLINE FpLimbs fp_modulus() {
-    return {{0xffffaaab, 0xb9feffff, 0xb153ffff, 0x1eabfffe, 0xf6b0f624, 0x6730d2a0, 0xf38512bf, 0x64774b84, 0x434bacd7,
-             0x4b1ba7b6, 0x397fe69a, 0x1a0111ea}};
-}
+#include "field/inversion.cuh"
 
 // Interleaves a Montgomery reduction with the rows of products that `add_rows` gives.
 template <class Rows>
 INLINE FpLimbs fp_reduced(Rows add_rows, RunningSum<12> sum = {}) {
-    constexpr uint32_t FACTOR = 0xfffcfffd;  // -1/p mod 2^32
 #pragma unroll
     for (int i = 0; i < 12; i++) {
         add_rows(sum, i);
-        uint32_t q = sum.merged_limb(i) * FACTOR;
+        uint32_t q = sum.merged_limb(i) * FP_FACTOR;
         sum.add_row(i, fp_modulus(), q, 0, true);
     }
     return sum.upper_half();
@@ -52,14 +44,23 @@ static __device__ __noinline__ FpLimbs fp_sum_of_products(FpLimbs a, FpLimbs b, 
     return fp_reduced(a, b, c, d);
 }
 
-// Row i is a[i] times itself and twice the limbs above it: 78 products instead of 144.
+// Row i of a square is a[i] times itself and twice the limbs above it: 78 products instead of 144.
+INLINE void add_square_row(RunningSum<12>& sum, int i, const FpLimbs& a, FpLimbs twice) {
+    twice[i] = a[i];
+    if (i < 11) twice[i + 1] = a[i + 1] << 1;
+    sum.add_row(i, twice, a[i], i);
+}
+
 static __device__ __noinline__ FpLimbs fp_square(FpLimbs a) {
     const FpLimbs twice = a.doubled();
+    return fp_reduced([&](RunningSum<12>& sum, int i) { add_square_row(sum, i, a, twice); });
+}
+
+static __device__ __noinline__ FpLimbs fp_sum_of_squares(FpLimbs a, FpLimbs b) {
+    const FpLimbs twice_a = a.doubled(), twice_b = b.doubled();
     return fp_reduced([&](RunningSum<12>& sum, int i) {
-        FpLimbs row = twice;
-        row[i] = a[i];
-        if (i < 11) row[i + 1] = a[i + 1] << 1;
-        sum.add_row(i, row, a[i], i);
+        add_square_row(sum, i, a, twice_a);
+        add_square_row(sum, i, b, twice_b);
     });
 }
 
@@ -101,17 +102,10 @@ struct alignas(16) Fp {
         return {fp_sum_of_products(a.limbs, b.limbs, c.limbs, d.limbs)};
     }
 
-    // By Fermat: this^(p - 2).
-    __device__ Fp inverse() const {
-        FpLimbs exponent = fp_modulus();
-        exponent[0] -= 2;
-        Fp power = one();
-        for (int bit = 380; bit >= 0; bit--) {
-            power = power.squared();
-            if (exponent[bit / 32] >> bit % 32 & 1) power = power * *this;
-        }
-        return power;
-    }
+    INLINE Fp inverse() const { return {fp_inverse(limbs)}; }
+
+    // A value below 2p leaves the top bits of this limb free.
+    INLINE uint32_t& top_limb() { return limbs[11]; }
 };
 
 // Both halves of a product in Fp2 come from one call. Two would move twice the registers, and the compiler moves them
@@ -156,8 +150,12 @@ struct Fp2 {
 
     static INLINE Fp2 sum_of_products(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) { return a * b + c * d; }
 
-    INLINE Fp2 inverse() const {
-        Fp scale = (real.squared() + imaginary.squared()).inverse();
-        return {real * scale, -(imaginary * scale)};
-    }
+    INLINE uint32_t& top_limb() { return real.top_limb(); }
+
+    INLINE Fp norm() const { return {fp_sum_of_squares(real.limbs, imaginary.limbs)}; }
+
+    // 1 / this, given 1 / norm.
+    INLINE Fp2 inverse(const Fp& over_norm) const { return {real * over_norm, -(imaginary * over_norm)}; }
+
+    INLINE Fp2 inverse() const { return inverse(norm().inverse()); }
 };

@@ -41,6 +41,21 @@ struct alignas(16) Fr {
         return {modular_difference(sum.upper_half(), q, modulus())};
     }
 
+    // This times factor / 2^32, for a factor below 2^28, by one step of a reduction.
+    INLINE Fr times_small(uint32_t factor) const {
+        const uint32_t q = -(limbs[0] * factor);
+        Limbs<N> result;
+        uint64_t product = 0, sum = 0;
+#pragma unroll
+        for (int i = 0; i < N; i++, product >>= 32, sum >>= 32) {
+            product += uint64_t{limbs[i]} * factor;
+            sum += uint64_t{modulus()[i]} * q + uint32_t(product);
+            if (i > 0) result[i - 1] = uint32_t(sum);
+        }
+        result[N - 1] = uint32_t(product + sum);
+        return {modular_difference(result, modulus(), modulus())};
+    }
+
     // The number that this stands for.
     INLINE Limbs<N> plain() const { return (*this * Fr{{{1}}}).limbs; }
 };

@@ -29,21 +29,29 @@ INLINE Limbs<8> limbs_of(uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
              uint32_t(d), uint32_t(d >> 32)}};
 }
 
-// From plain numbers in bit-reversed order, at least four of them.
+// From numbers below r, as they are.
 KERNEL(RECODE_THREADS)
-recode_reversed(uint32_t* planes, const Fr* scalars, uint32_t log2_count, uint64_t bias0, uint64_t bias1,
-                uint64_t bias2, uint64_t bias3) {
-    uint32_t thread = thread_index();
-    if (thread >> log2_count != 0) return;
-    // Four threads read one cache line, and eight write one sector.
-    uint32_t index = thread / 4 | thread % 4 << (log2_count - 2);
-    Fr scalar = scalars[__brev(index) >> (32 - log2_count)];
-    store_recoded(planes, 1u << log2_count, index, scalar.limbs, limbs_of(bias0, bias1, bias2, bias3));
+recode_plain(uint32_t* planes, uint32_t count, const Fr* scalars, uint64_t bias0, uint64_t bias1, uint64_t bias2,
+             uint64_t bias3) {
+    const uint32_t index = thread_index();
+    if (index < count)
+        store_recoded(planes, count, index, load(scalars + index).limbs, limbs_of(bias0, bias1, bias2, bias3));
+}
+
+// The same from 2^log2_size numbers in bit-reversed order, beginning with number `first`.
+KERNEL(RECODE_THREADS)
+recode_reversed(uint32_t* planes, uint32_t count, const Fr* scalars, uint32_t log2_size, uint32_t first, uint64_t bias0,
+                uint64_t bias1, uint64_t bias2, uint64_t bias3) {
+    // If all are recoded at once, four threads read one cache line, and eight write one sector.
+    const uint32_t quarter = (count + 3) / 4, index = thread_index() / 4 + thread_index() % 4 * quarter;
+    if (thread_index() / 4 >= quarter || index >= count) return;
+    const Fr scalar = scalars[__brev(first + index) >> (32 - log2_size)];
+    store_recoded(planes, count, index, scalar.limbs, limbs_of(bias0, bias1, bias2, bias3));
 }
 
 // From chosen elements of a vector in Montgomery form.
 KERNEL(RECODE_THREADS)
-recode_gathered(uint32_t* planes, const Fr* values, const uint32_t* slots, uint32_t count, uint64_t bias0,
+recode_gathered(uint32_t* planes, uint32_t count, const Fr* values, const uint32_t* slots, uint64_t bias0,
                 uint64_t bias1, uint64_t bias2, uint64_t bias3) {
     uint32_t index = thread_index();
     if (index >= count) return;
@@ -59,17 +67,18 @@ struct alignas(8) Members {
     INLINE uint32_t rank(uint32_t bit) const { return before + __popc(word & ((1u << bit) - 1)); }
 };
 
-// A scalar for each selected variable: its value in Montgomery form if it is a field variable, or else zero.
+// A scalar for each selected variable of a range: its value in Montgomery form if it is a field variable, or else zero.
 KERNEL(RECODE_THREADS)
 recode_selected(uint32_t* planes, uint32_t count, const Fr* values, const Members* selected, const Members* fields,
-                uint32_t variables, uint64_t bias0, uint64_t bias1, uint64_t bias2, uint64_t bias3) {
-    const uint32_t variable = thread_index(), bit = variable % 32;
-    if (variable >= variables) return;
+                uint32_t first, uint32_t first_variable, uint32_t end_variable, uint64_t bias0, uint64_t bias1,
+                uint64_t bias2, uint64_t bias3) {
+    const uint32_t variable = first_variable + thread_index(), bit = variable % 32;
+    if (variable >= end_variable) return;
     const Members point = selected[variable / 32], field = fields[variable / 32];
     if (!point.has(bit)) return;
     Fr value = {};
     if (field.has(bit)) value = values[field.rank(bit)];
-    store_recoded(planes, count, point.rank(bit), value.plain(), limbs_of(bias0, bias1, bias2, bias3));
+    store_recoded(planes, count, point.rank(bit) - first, value.plain(), limbs_of(bias0, bias1, bias2, bias3));
 }
 
 // One window of the recoded scalars.

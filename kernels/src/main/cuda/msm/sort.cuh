@@ -9,7 +9,6 @@
 constexpr uint32_t SORT_THREADS = 512, DIGITS_PER_THREAD = 8, SORT_TILE = SORT_THREADS * DIGITS_PER_THREAD;
 constexpr uint32_t MAX_SPLIT = 256, MAX_KEYS_PER_LEAF = 2048, MAX_STAGED_LEAF = 6144;
 constexpr uint32_t NEGATED = 1u << 31, NO_KEY = 0xffffffff;
-constexpr uint32_t MAX_LIGHT_BUCKET = 1023, BUCKETS_ORDERED_TOGETHER = 8192;
 
 struct alignas(8) Entry {
     uint32_t key, point;  // the point's index, and NEGATED
@@ -54,9 +53,8 @@ struct DigitSource {
     Window window;
     uint32_t first_key, begin, end, step;
 
-    INLINE DigitSource(const uint32_t* planes, uint32_t plane_size, uint32_t points, uint32_t slices,
-                       uint32_t first_bit, uint32_t width)
-        : window{planes, plane_size, first_bit + blockIdx.x / slices * width, width},
+    INLINE DigitSource(const uint32_t* planes, uint32_t points, uint32_t slices, uint32_t first_bit, uint32_t width)
+        : window{planes, points, first_bit + blockIdx.x / slices * width, width},
           first_key(blockIdx.x / slices << (width - 1)),
           begin(blockIdx.x % slices * SORT_TILE),
           end(points),
@@ -153,15 +151,15 @@ INLINE void fill_parts(Entry* output, uint32_t* cursors, const Source& source, S
 }
 
 KERNEL(SORT_THREADS)
-count_bins(uint32_t* bins, uint32_t shift, uint32_t bits, const uint32_t* planes, uint32_t plane_size, uint32_t points,
-           uint32_t slices, uint32_t first_bit, uint32_t width) {
-    count_parts(bins, DigitSource(planes, plane_size, points, slices, first_bit, width), {shift, bits});
+count_bins(uint32_t* bins, uint32_t shift, uint32_t bits, const uint32_t* planes, uint32_t points, uint32_t slices,
+           uint32_t first_bit, uint32_t width) {
+    count_parts(bins, DigitSource(planes, points, slices, first_bit, width), {shift, bits});
 }
 
 KERNEL(SORT_THREADS, 2)
-fill_bins(uint32_t* bins, uint32_t shift, uint32_t bits, const uint32_t* planes, uint32_t plane_size, uint32_t points,
-          uint32_t slices, uint32_t first_bit, uint32_t width, Entry* output) {
-    fill_parts(output, bins, DigitSource(planes, plane_size, points, slices, first_bit, width), {shift, bits});
+fill_bins(uint32_t* bins, uint32_t shift, uint32_t bits, const uint32_t* planes, uint32_t points, uint32_t slices,
+          uint32_t first_bit, uint32_t width, Entry* output) {
+    fill_parts(output, bins, DigitSource(planes, points, slices, first_bit, width), {shift, bits});
 }
 
 KERNEL(SORT_THREADS)
@@ -211,23 +209,4 @@ sort_leaves(uint32_t* points, uint32_t* bucket_starts, uint32_t bits, const Entr
     }
     __syncthreads();
     for (uint32_t i = threadIdx.x; i < min(size, MAX_STAGED_LEAF); i += SORT_THREADS) points[i] = staged[i];
-}
-
-// Orders neighbouring buckets by falling size, so that the threads of a warp finish together. Buckets of more than
-// `max_light` points would hold a whole launch up: they are listed in `heavy`, after their count.
-KERNEL(SORT_THREADS)
-order_buckets(uint32_t* order, uint32_t* heavy, const uint32_t* bucket_starts, uint32_t buckets, uint32_t max_light) {
-    __shared__ uint32_t cursors[MAX_LIGHT_BUCKET + 1];
-    const uint32_t begin = blockIdx.x * BUCKETS_ORDERED_TOGETHER, end = min(begin + BUCKETS_ORDERED_TOGETHER, buckets);
-    auto size = [&](uint32_t bucket) { return bucket_starts[bucket + 1] - bucket_starts[bucket]; };
-    auto rank = [&](uint32_t bucket) { return max_light - (size(bucket) > max_light ? 0 : size(bucket)); };
-    clear_counters(cursors, max_light + 1);
-    for (uint32_t bucket = begin + threadIdx.x; bucket < end; bucket += SORT_THREADS) {
-        atomicAdd(&cursors[rank(bucket)], 1);
-        if (size(bucket) > max_light) heavy[1 + atomicAdd(&heavy[0], 1)] = bucket;
-    }
-    counters_to_starts(cursors, max_light + 1);
-    for (uint32_t bucket = begin + threadIdx.x; bucket < end; bucket += SORT_THREADS) {
-        order[begin + atomicAdd(&cursors[rank(bucket)], 1)] = bucket;
-    }
 }

@@ -17,7 +17,7 @@ struct Twiddles {
     const Fr* fine;
     uint32_t coarse_bits, fine_bits;
 
-    // For 0 < exponent <= n, of which the low `zero_bits` are known to be zero.
+    // For 0 <= exponent <= n, of which the low `zero_bits` are known to be zero.
     INLINE Fr power(uint32_t exponent, uint32_t zero_bits) const {
         uint32_t size = 1u << coarse_bits, high = exponent >> fine_bits, marked = size | (high & (size - 1));
         Fr root = *(high == 0 ? fine : coarse + (marked >> __ffs(marked)));
@@ -64,37 +64,35 @@ struct Tile {
 };
 
 // The butterflies between elements 2^low_bit to 2^(low_bit + stages - 1) apart. A block takes 2^column_bits
-// neighbouring columns of them. If there are factors, the input is multiplied by them first.
-template <bool Inverse, bool Negacyclic>
-INLINE void transform_pass(Fr* data, const Fr* factors, uint32_t low_bit, uint32_t stages, uint32_t column_bits,
-                           const Twiddles& twiddles) {
-    __shared__ Tile tile;
-    const uint32_t log2_size = twiddles.coarse_bits + twiddles.fine_bits, elements = 1u << (stages + column_bits);
-    const uint32_t group_bits = low_bit - column_bits;
-    const uint32_t origin = blockIdx.x >> group_bits << (low_bit + stages) | (blockIdx.x & ((1u << group_bits) - 1))
-                                                                                 << column_bits;
-    auto address = [&](uint32_t i) { return origin | i >> column_bits << low_bit | (i & ((1u << column_bits) - 1)); };
+// neighbouring columns of them.
+struct Pass {
+    uint32_t low_bit, stages, column_bits;
 
-    if (Inverse && Negacyclic && factors) {
-#pragma unroll 1
-        for (uint32_t i = threadIdx.x; i < elements; i += NTT_THREADS)
-            tile.set(i, load(data + address(i)) * load(factors + address(i)));
-    } else {
-#pragma unroll 4
-        for (uint32_t i = threadIdx.x; i < elements; i += NTT_THREADS) tile.set(i, load(data + address(i)));
+    INLINE uint32_t elements() const { return 1u << (stages + column_bits); }
+
+    // Of the block's element i.
+    INLINE uint32_t address(uint32_t i) const {
+        const uint32_t group_bits = low_bit - column_bits;
+        const uint32_t origin = blockIdx.x >> group_bits << (low_bit + stages) | (blockIdx.x & ((1u << group_bits) - 1))
+                                                                                     << column_bits;
+        return origin | i >> column_bits << low_bit | (i & ((1u << column_bits) - 1));
     }
-    __syncthreads();
+};
 
+// All of a pass's stages from `lowest` up; an inverse transform takes them downwards.
+template <bool Inverse, bool Negacyclic>
+INLINE void run_stages(Tile& tile, const Pass& pass, uint32_t lowest, const Twiddles& twiddles) {
+    const uint32_t log2_size = twiddles.coarse_bits + twiddles.fine_bits;
 #pragma unroll 1
-    for (uint32_t step = 0; step < stages; step++) {
-        const uint32_t stage = Inverse ? stages - 1 - step : step, log2_half = low_bit + stage;
-        const uint32_t gap = 1u << (stage + column_bits), zero_bits = log2_size - log2_half - Negacyclic;
+    for (uint32_t step = lowest; step < pass.stages; step++) {
+        const uint32_t stage = Inverse ? pass.stages - 1 - step + lowest : step, log2_half = pass.low_bit + stage;
+        const uint32_t gap = 1u << (stage + pass.column_bits), zero_bits = log2_size - log2_half - Negacyclic;
         Fr twiddle = {};
 #pragma unroll 1
-        for (uint32_t pair = threadIdx.x; pair < elements / 2; pair += NTT_THREADS) {
+        for (uint32_t pair = threadIdx.x; pair < pass.elements() / 2; pair += NTT_THREADS) {
             const uint32_t i = pair + (pair & ~(gap - 1));
             if (pair < NTT_THREADS || gap > NTT_THREADS) {  // or else it is that of the thread's last pair
-                uint32_t position = address(i) & ((1u << log2_half) - 1);
+                uint32_t position = pass.address(i) & ((1u << log2_half) - 1);
                 uint32_t exponent = (Negacyclic ? 2 * position + 1 : position) << zero_bits;
                 // g^-e = -g^(n - e)
                 twiddle = twiddles.power(Inverse ? (1u << log2_size) - exponent : exponent, zero_bits);
@@ -111,22 +109,67 @@ INLINE void transform_pass(Fr* data, const Fr* factors, uint32_t low_bit, uint32
         }
         __syncthreads();
     }
-#pragma unroll 4
-    for (uint32_t i = threadIdx.x; i < elements; i += NTT_THREADS) data[address(i)] = tile.get(i);
 }
 
-#define TRANSFORM(name, inverse, negacyclic)                                                                     \
-    KERNEL(NTT_THREADS, NTT_BLOCKS_PER_SM)                                                                       \
-    name(Fr* data, const Fr* factors, uint32_t low_bit, uint32_t stages, uint32_t column_bits, const Fr* coarse, \
-         const Fr* fine, uint32_t coarse_bits, uint32_t fine_bits) {                                             \
-        transform_pass<inverse, negacyclic>(data, factors, low_bit, stages, column_bits,                         \
-                                            {coarse, fine, coarse_bits, fine_bits});                             \
+// The middle of a slope, in the lowest pass: the end of an inverse transform, coefficient k times k / 2^32, and the
+// start of a forward one. The two stages next to that product have the twiddle 1.
+INLINE void run_slope(Tile& tile, const Pass& pass, const Twiddles& twiddles) {
+    const uint32_t log2_size = twiddles.coarse_bits + twiddles.fine_bits;
+    run_stages<true, false>(tile, pass, 1, twiddles);
+#pragma unroll 1
+    for (uint32_t i = 2 * threadIdx.x; i < pass.elements(); i += 2 * NTT_THREADS) {
+        const uint32_t k = __brev(pass.address(i)) >> (32 - log2_size);
+        const Fr u = tile.get(i), v = tile.get(i + 1);
+        const Fr low = (u + v).times_small(k), high = (u - v).times_small(k + (1u << (log2_size - 1)));
+        tile.set(i, low + high);
+        tile.set(i + 1, low - high);
+    }
+    __syncthreads();
+    run_stages<false, false>(tile, pass, 1, twiddles);
+}
+
+// The target may be the source. Where they are given, the results are multiplied by the factors, and the addends added.
+template <class Run>
+INLINE void in_tile(Fr* target, const Fr* source, const Fr* factors, const Fr* addends, const Pass& pass, Run run) {
+    __shared__ Tile tile;
+#pragma unroll 4
+    for (uint32_t i = threadIdx.x; i < pass.elements(); i += NTT_THREADS) tile.set(i, load(source + pass.address(i)));
+    __syncthreads();
+    run(tile);
+    if (!factors) {
+#pragma unroll 4
+        for (uint32_t i = threadIdx.x; i < pass.elements(); i += NTT_THREADS) target[pass.address(i)] = tile.get(i);
+        return;
+    }
+#pragma unroll 2
+    for (uint32_t i = threadIdx.x; i < pass.elements(); i += NTT_THREADS) {
+        const uint32_t at = pass.address(i);
+        const Fr addend = addends ? load(addends + at) : Fr{};
+        target[at] = tile.get(i) * load(factors + at) + addend;
+    }
+}
+
+#define TRANSFORM(name, ...)                                                                                        \
+    KERNEL(NTT_THREADS, NTT_BLOCKS_PER_SM)                                                                          \
+    transform_##name(Fr* target, const Fr* source, const Fr* factors, const Fr* addends, uint32_t low_bit,          \
+                     uint32_t stages, uint32_t column_bits, const Fr* coarse, const Fr* fine, uint32_t coarse_bits, \
+                     uint32_t fine_bits) {                                                                          \
+        const Pass pass = {low_bit, stages, column_bits};                                                           \
+        const Twiddles twiddles = {coarse, fine, coarse_bits, fine_bits};                                           \
+        in_tile(target, source, factors, addends, pass, [&](Tile& tile) { __VA_ARGS__; });                          \
     }
 
 // The inverse transforms leave n times the coefficients.
-TRANSFORM(cyclic_inverse, true, false)
-TRANSFORM(negacyclic_forward, false, true)
-TRANSFORM(negacyclic_inverse, true, true)
+TRANSFORM(cyclic_inverse, run_stages<true, false>(tile, pass, 0, twiddles))
+TRANSFORM(cyclic_forward, run_stages<false, false>(tile, pass, 0, twiddles))
+TRANSFORM(negacyclic_inverse, run_stages<true, true>(tile, pass, 0, twiddles))
+TRANSFORM(negacyclic_forward, run_stages<false, true>(tile, pass, 0, twiddles))
+TRANSFORM(slope, run_slope(tile, pass, twiddles))
+
+KERNEL(NTT_THREADS) multiply_vectors(Fr* a, const Fr* b, uint32_t count) {
+    uint32_t i = thread_index();
+    if (i < count) a[i] = load(a + i) * load(b + i);
+}
 
 // a = a * scales[0] + b * scales[1]
 KERNEL(NTT_THREADS) combine(Fr* a, const Fr* b, uint32_t count, const Fr* scales) {

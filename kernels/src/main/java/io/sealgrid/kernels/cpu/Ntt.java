@@ -6,12 +6,14 @@ import static io.sealgrid.kernels.cpu.ScalarArithmetic.add;
 import static io.sealgrid.kernels.cpu.ScalarArithmetic.multiply;
 import static io.sealgrid.kernels.cpu.ScalarArithmetic.subtract;
 
+import com.google.common.math.LongMath;
 import io.sealgrid.kernels.internal.affine.RawMemory;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.host.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.math.RoundingMode;
 import java.util.List;
 
 /**
@@ -207,12 +209,20 @@ public final class Ntt implements AutoCloseable {
     }
 
     private void reverseBits(MemorySegment vector) {
-        long first = addressOf(vector);
-        workers.forRanges(size, TASK, (from, to) -> {
+        addressOf(vector);
+        reverseBits(vector, Fr.BYTES, workers);
+    }
+
+    /** Swaps each of 2^k elements with the one whose index has its k bits in reverse. */
+    public static void reverseBits(MemorySegment vector, int elementBytes, Workers workers) {
+        long count = RawMemory.elements(vector, elementBytes);
+        int shift = Long.SIZE - LongMath.log2(count, RoundingMode.UNNECESSARY);
+        long first = vector.address();
+        workers.forRanges(count, TASK, (from, to) -> {
             for (long i = from; i < to; i++) {
-                long reversed = Long.reverse(i) >>> (Long.SIZE - log2Size);
+                long reversed = Long.reverse(i) >>> shift;
                 if (i < reversed) {
-                    RawMemory.swap(first + i * Fr.BYTES, first + reversed * Fr.BYTES, Fr.BYTES);
+                    RawMemory.swap(first + i * elementBytes, first + reversed * elementBytes, elementBytes);
                 }
             }
         });

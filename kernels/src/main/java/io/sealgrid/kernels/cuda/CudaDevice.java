@@ -12,16 +12,25 @@ import io.sealgrid.kernels.internal.driver.Fatbin;
 import io.sealgrid.kernels.internal.driver.Gpu;
 import io.sealgrid.kernels.internal.driver.Pins;
 import io.sealgrid.kernels.internal.msm.FixedBase;
+import io.sealgrid.kernels.internal.pointmath.GpuPointMath;
+import io.sealgrid.kernels.internal.points.PointMath;
+import io.sealgrid.kernels.internal.prover.AffineUse;
 import io.sealgrid.kernels.internal.prover.CudaEngine;
 import io.sealgrid.kernels.internal.prover.MemoryPlan;
+import io.sealgrid.kernels.internal.timing.KernelTimer;
 import io.sealgrid.kernels.pipeline.Pipeline;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 
 /** An NVIDIA GPU as a {@link Device}. */
 public final class CudaDevice implements Device {
@@ -29,6 +38,7 @@ public final class CudaDevice implements Device {
 
     private final DeviceInfo info;
     private final Gpu gpu;
+    private final Map<Group, Boolean> affineIsFaster = new ConcurrentHashMap<>();
 
     CudaDevice(GpuCard card, byte[] fatbin) {
         info = card.info();
@@ -77,7 +87,8 @@ public final class CudaDevice implements Device {
 
     @Override
     public void requireRoom(List<Circuit> circuits, ProverOptions options) {
-        new MemoryPlan(circuits, gpu.card()).choose(budget(options));
+        new MemoryPlan(circuits.stream().map(KeyLayout::withoutB1).toList(), gpu.card())
+                .choose(budget(options), AffineUse.NEVER);
     }
 
     @Override
@@ -87,12 +98,25 @@ public final class CudaDevice implements Device {
 
     @Override
     public Prover start(List<ProvingKey> keys, ProverOptions options) {
-        return start(keys, plan -> plan.choose(budget(options)), options);
+        return start(keys, plan -> choose(plan, options), options);
     }
 
     Prover start(List<ProvingKey> keys, Function<MemoryPlan, MemoryPlan.Choice> chooser, ProverOptions options) {
-        MemoryPlan plan = new MemoryPlan(keys.stream().map(ProvingKey::circuit).toList(), gpu.card());
+        MemoryPlan plan = new MemoryPlan(keys.stream().map(KeyLayout::of).toList(), gpu.card());
         return new Pipeline(new CudaEngine(gpu, keys, plan, chooser.apply(plan)), info(), options);
+    }
+
+    /** Which additions are the quicker ones is measured once, and only if a plan has the memory for affine ones. */
+    private MemoryPlan.Choice choose(MemoryPlan plan, ProverOptions options) {
+        Set<Group> groups = plan.groupsOfLargeMsms();
+        MemoryPlan.Choice roomiest = plan.choose(budget(options), AffineUse.in(groups));
+        if (groups.isEmpty() || !roomiest.saving().suitsAffine()) {
+            return roomiest;
+        }
+        Set<Group> faster = groups.stream()
+                .filter(group -> affineIsFaster.computeIfAbsent(group, _ -> KernelTimer.affineIsFaster(gpu, group)))
+                .collect(Collectors.toSet());
+        return plan.choose(budget(options), AffineUse.in(faster));
     }
 
     private long budget(ProverOptions options) {
@@ -113,7 +137,13 @@ public final class CudaDevice implements Device {
         FixedBase.exponentiate(gpu, group, points, pointsDone);
     }
 
-    Gpu gpu() {
+    @Override
+    public PointMath openPointMath(ProverOptions options) {
+        return GpuPointMath.within(gpu, budget(options));
+    }
+
+    /** For sealgrid's own checks and timings. */
+    public Gpu gpu() {
         return gpu;
     }
 

@@ -6,10 +6,13 @@ import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.internal.checks.CheckBench;
 import io.sealgrid.kernels.internal.checks.FieldChecks;
 import io.sealgrid.kernels.internal.checks.PointChecks;
+import io.sealgrid.kernels.internal.checks.PointMathChecks;
 import io.sealgrid.kernels.internal.checks.PolynomialChecks;
 import io.sealgrid.kernels.internal.checks.WitnessChecks;
 import io.sealgrid.kernels.internal.driver.Session;
+import io.sealgrid.kernels.internal.msm.Coordinates;
 import io.sealgrid.kernels.internal.msm.FixedBase;
+import io.sealgrid.kernels.internal.prover.AffineUse;
 import io.sealgrid.kernels.internal.prover.MemorySaving;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.ProvingKey;
@@ -37,8 +40,10 @@ public final class KernelChecks {
                     "multiples of the generator of " + group,
                     bench -> PointChecks.exponentiation(bench, group, large ? FixedBase.WIDE_FROM : points));
             checks.put("bit sums in " + group, bench -> PointChecks.bitSums(bench, group, points));
-            checks.put("MSM in " + group, bench -> PointChecks.msms(bench, group, points));
+            checks.put("MSM in " + group, bench -> PointChecks.msms(bench, group, Coordinates.XYZZ, points));
+            checks.put("affine MSM in " + group, bench -> PointChecks.msms(bench, group, Coordinates.AFFINE, points));
         }
+        checks.put("multiples and transforms of points", bench -> PointMathChecks.all(bench, large ? 13 : 5));
         Map<String, Runnable> runnable = new LinkedHashMap<>();
         checks.forEach((name, check) -> runnable.put(name, () -> run(device, check)));
         return runnable;
@@ -51,9 +56,16 @@ public final class KernelChecks {
 
     /** A prover that works as on a card that is far too small for the keys; the smallest cards get narrower windows. */
     public static Prover startStreaming(CudaDevice device, List<ProvingKey> keys, boolean smallest) {
+        return start(device, keys, smallest ? MemorySaving.MOST : MemorySaving.SOME);
+    }
+
+    /** A prover that saves memory whatever the card has, and adds in affine coordinates where that saving allows. */
+    public static Prover start(CudaDevice device, List<ProvingKey> keys, MemorySaving saving) {
         return device.start(
                 keys,
-                plan -> plan.streaming(smallest ? MemorySaving.MOST : MemorySaving.SOME, Session.GRANULE),
+                plan -> saving.canStream()
+                        ? plan.streaming(saving, AffineUse.ALWAYS, Session.GRANULE)
+                        : plan.resident(saving, AffineUse.ALWAYS),
                 ProverOptions.defaults());
     }
 

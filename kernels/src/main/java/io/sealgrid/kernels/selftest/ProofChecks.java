@@ -9,6 +9,7 @@ import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.KernelChecks;
+import io.sealgrid.kernels.internal.prover.MemorySaving;
 import io.sealgrid.kernels.setup.TestSetup;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Blinding;
@@ -17,6 +18,7 @@ import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.Circuit;
@@ -36,6 +38,7 @@ final class ProofChecks implements AutoCloseable {
     private final Device device;
     private final TestKey secrets = TestKey.fromLabel("self-test");
     private final ProvingKey key;
+
     private final Supplier<List<Proof>> expectedProofs;
 
     ProofChecks(Device device, Circuit circuit, int proofs) {
@@ -46,19 +49,32 @@ final class ProofChecks implements AutoCloseable {
                 .limit(proofs)
                 .toList();
         key = setUp(new CpuDevice());
-        expectedProofs = Suppliers.memoize(() -> prove(start(new CpuDevice())));
+
+        expectedProofs = Suppliers.memoize(() -> prove(start(new CpuDevice()), key));
     }
 
     void verifyProofs() {
-        verify(prove(start(device)));
+        verify(prove(start(device), key));
     }
 
     void compareResident() {
-        compareProofs(start(device));
+        compareProofs(start(device), key);
     }
 
     void compareStreamed(CudaDevice cuda, boolean smallest) {
-        compareProofs(KernelChecks.startStreaming(cuda, List.of(key), smallest));
+        compareProofs(KernelChecks.startStreaming(cuda, List.of(key), smallest), key);
+    }
+
+    /** With the file's key and with a derived one. */
+    void compareSavings(CudaDevice cuda, List<MemorySaving> savings) {
+        try (ProvingKey derived = TestSetup.generate(
+                new KeyLayout(circuit, true, true), secrets, new CpuDevice(), Placement.FIRST_TOUCH, Progress.NONE)) {
+            for (MemorySaving saving : savings) {
+                for (ProvingKey own : List.of(key, derived)) {
+                    compareProofs(KernelChecks.start(cuda, List.of(own), saving), own);
+                }
+            }
+        }
     }
 
     void compareSetup() {
@@ -76,8 +92,8 @@ final class ProofChecks implements AutoCloseable {
         return on.start(List.of(key), ProverOptions.defaults());
     }
 
-    private void compareProofs(Prover prover) {
-        List<Proof> proofs = prove(prover);
+    private void compareProofs(Prover prover, ProvingKey with) {
+        List<Proof> proofs = prove(prover, with);
         require(proofs.equals(expectedProofs.get()), "a proof differs from the CPU's");
         verify(proofs);
     }
@@ -90,10 +106,10 @@ final class ProofChecks implements AutoCloseable {
     }
 
     /** Closes the prover. */
-    private List<Proof> prove(Prover prover) {
+    private List<Proof> prove(Prover prover, ProvingKey with) {
         try (prover) {
             List<CompletableFuture<PartitionProof>> queued = IntStream.range(0, assignments.size())
-                    .mapToObj(i -> prover.submit(key, assignments.get(i), blinding(i)))
+                    .mapToObj(i -> prover.submit(with, assignments.get(i), blinding(i)))
                     .toList();
             return queued.stream().map(partition -> partition.join().proof()).toList();
         }

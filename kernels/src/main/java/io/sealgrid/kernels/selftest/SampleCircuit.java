@@ -37,6 +37,14 @@ final class SampleCircuit {
         return circuit.build("self-test");
     }
 
+    /** As small as a circuit of bits gets. */
+    static Circuit bits() {
+        CircuitBuilder circuit = new CircuitBuilder();
+        Numbers.inputBits(circuit, Long.SIZE);
+        Numbers.input(circuit);
+        return circuit.build("self-test of bits");
+    }
+
     /** Nearly all field elements, with formulas for the device, as in PoSt: about 850 rows a section. */
     static Circuit dense(int sections) {
         CircuitBuilder circuit = new CircuitBuilder();

@@ -4,6 +4,7 @@ import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.KernelChecks;
+import io.sealgrid.kernels.internal.prover.MemorySaving;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,6 +79,13 @@ public final class SelfTest implements AutoCloseable {
                 "dense witness", () -> KernelChecks.compareWitness(cuda, dense.circuit, dense.assignments.getFirst()));
         checks.put("dense proofs with a resident SRS", dense::compareResident);
         checks.put("dense proofs with a streamed SRS", () -> dense.compareStreamed(cuda, false));
+        // Each of these takes another way through the quotient, and the first two add in affine coordinates.
+        List<MemorySaving> savings = List.of(MemorySaving.NONE, MemorySaving.LITTLE, MemorySaving.ALL);
+        ProofChecks bits = size == Size.FULL ? sparse : open(SampleCircuit.bits(), 1);
+        checks.put("proofs with a derived key and without", () -> bits.compareSavings(cuda, savings));
+        checks.put(
+                "dense proofs with a derived key and without",
+                () -> dense.compareSavings(cuda, size == Size.FULL ? savings : savings.subList(0, 1)));
         return checks;
     }
 

@@ -22,6 +22,7 @@ import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.groth16.Verifier;
 import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Assignment;
@@ -120,8 +121,8 @@ class DeviceWitnessTest {
 
     private static void feed(CudaDevice device, Assignment sent, Assignment arrived) {
         try (CheckBench bench = new CheckBench(device.gpu())) {
-            WitnessFeed feed =
-                    CircuitTables.of(CIRCUIT).placeWitnessFeed(device.gpu().card(), bench.session);
+            WitnessFeed feed = CircuitTables.of(KeyLayout.whole(CIRCUIT))
+                    .placeWitnessFeed(device.gpu().card(), bench.session);
             feed.load(bench.stream);
             MemorySegment host = bench.allocate(WitnessFeed.hostBytes(CIRCUIT));
             feed.prepare(arrived, host, Runnable::run);

@@ -21,7 +21,7 @@ public final class CheckBench implements AutoCloseable {
     public final Timeline timeline;
     public final GpuStream stream;
     final Workers workers = Workers.all();
-    final RandomGenerator random = new SplittableRandom(2);
+    public final RandomGenerator random = new SplittableRandom(2);
 
     private final Arena arena = Arena.ofShared();
 

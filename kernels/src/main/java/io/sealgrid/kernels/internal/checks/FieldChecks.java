@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import com.google.common.collect.Lists;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
-import io.sealgrid.kernels.internal.msm.PointKernels;
+import io.sealgrid.kernels.internal.msm.PointKernel;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.field.Fr;
 import java.lang.foreign.MemorySegment;
@@ -19,6 +19,14 @@ public final class FieldChecks {
     private static final BigInteger BASE_MODULUS = new BigInteger(
             "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab", 16);
     private static final int PAIRS = 4001;
+
+    private enum Probed {
+        FR,
+        FP,
+        FP2
+    }
+
+    private record Probe(Probed field, DeviceBuffer results, DeviceBuffer operands, int pairs) implements PointKernel {}
 
     /** Numbers of so many bytes in Montgomery form, of which operands may be anywhere below a limit. */
     private record Field(BigInteger modulus, BigInteger operandLimit, int bytes, BigInteger montgomeryInverse) {
@@ -40,7 +48,24 @@ public final class FieldChecks {
         List<BigInteger> arithmetic(List<BigInteger> pair) {
             BigInteger a = pair.getFirst();
             BigInteger b = pair.getLast();
-            return List.of(a.add(b), a.subtract(b), times(a, b), times(a, a), times(a.add(b), b));
+            return List.of(
+                    a.add(b),
+                    a.subtract(b),
+                    times(a, b),
+                    times(a, a),
+                    times(a.add(b), b),
+                    equals(SCALAR) ? timesSmall(a, b) : inverse(a));
+        }
+
+        BigInteger timesSmall(BigInteger a, BigInteger b) {
+            return a.multiply(b.mod(BigInteger.TWO.pow(28)))
+                    .multiply(BigInteger.TWO.pow(Integer.SIZE).modInverse(modulus));
+        }
+
+        BigInteger inverse(BigInteger a) {
+            return a.mod(modulus).signum() == 0
+                    ? a
+                    : times(a, montgomeryInverse).modInverse(modulus);
         }
 
         /** (a + ai i) (b + bi i) and (a + ai i)^2, where i^2 = -1. */
@@ -60,16 +85,16 @@ public final class FieldChecks {
     private FieldChecks() {}
 
     public static void scalarField(CheckBench bench) {
-        check(bench, "probe_fr", Field.SCALAR, 2, Field.SCALAR::arithmetic);
+        check(bench, Probed.FR, Field.SCALAR, 2, Field.SCALAR::arithmetic);
     }
 
     public static void baseField(CheckBench bench) {
-        check(bench, "probe_fp", Field.BASE, 2, Field.BASE::arithmetic);
-        check(bench, "probe_fp2", Field.BASE, 4, Field.BASE::complexProducts);
+        check(bench, Probed.FP, Field.BASE, 2, Field.BASE::arithmetic);
+        check(bench, Probed.FP2, Field.BASE, 4, Field.BASE::complexProducts);
     }
 
     private static void check(
-            CheckBench bench, String kernel, Field field, int numbersPerPair, UnaryOperator<List<BigInteger>> obvious) {
+            CheckBench bench, Probed probed, Field field, int numbersPerPair, UnaryOperator<List<BigInteger>> obvious) {
         List<BigInteger> operands = Stream.generate(() -> operand(bench.random, field.operandLimit()))
                 .limit((long) PAIRS * numbersPerPair)
                 .toList();
@@ -77,16 +102,13 @@ public final class FieldChecks {
                 .flatMap(pair -> obvious.apply(pair).stream())
                 .toList();
         DeviceBuffer results = bench.session.take((long) expected.size() * field.bytes());
-        bench.stream.launchFor(
-                kernel,
-                PAIRS,
-                PointKernels.THREADS,
-                results.address(),
-                bench.upload(pack(bench, operands, field.operandLimit(), field.bytes()))
-                        .address(),
-                PAIRS);
+        DeviceBuffer uploaded = bench.upload(pack(bench, operands, field.operandLimit(), field.bytes()));
+        bench.stream.launchFor(PAIRS, new Probe(probed, results, uploaded, PAIRS));
         CheckBench.requireSameBytes(
-                bench.download(results), pack(bench, expected, field.modulus(), field.bytes()), field.bytes(), kernel);
+                bench.download(results),
+                pack(bench, expected, field.modulus(), field.bytes()),
+                field.bytes(),
+                "arithmetic in " + probed);
     }
 
     /** A run of limbs that are empty, full or random, counted up from zero or down from the modulus. */

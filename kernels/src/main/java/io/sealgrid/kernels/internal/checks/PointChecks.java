@@ -3,14 +3,15 @@ package io.sealgrid.kernels.internal.checks;
 import com.google.common.collect.Streams;
 import io.sealgrid.kernels.cpu.Exponentiation;
 import io.sealgrid.kernels.cpu.MaskedSum;
-import io.sealgrid.kernels.cpu.Msm;
+import io.sealgrid.kernels.internal.driver.Card;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.msm.BitSums;
-import io.sealgrid.kernels.internal.msm.BucketMsm;
-import io.sealgrid.kernels.internal.msm.Digits;
+import io.sealgrid.kernels.internal.msm.Coordinates;
 import io.sealgrid.kernels.internal.msm.FixedBase;
+import io.sealgrid.kernels.internal.msm.Msm;
+import io.sealgrid.kernels.internal.msm.MsmPlan;
 import io.sealgrid.kernels.internal.msm.PointFeed;
-import io.sealgrid.kernels.internal.msm.Windows;
+import io.sealgrid.kernels.internal.msm.ScalarSource;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.field.Fr;
 import java.lang.foreign.MemorySegment;
@@ -24,11 +25,14 @@ import java.util.stream.IntStream;
 public final class PointChecks {
     private static final Fr HALF = Fr.of(2).inverse();
 
-    /** A bucket so large has points before, in and after whole pieces of the sorted list. */
-    private static final int OVER_TWO_PIECES = 2_101;
+    /** A bucket so large has more parts than one thread merges. */
+    private static final int VERY_CROWDED = 6_001;
+
+    /** So that a thread owns many lanes even on a large card. */
+    private static final int FEW_MULTIPROCESSORS = 2;
 
     /** The two around r / 2 have the largest recoded magnitude. */
-    private static final List<Fr> EXTREME_SCALARS = List.of(
+    static final List<Fr> EXTREME_SCALARS = List.of(
             Fr.ZERO,
             Fr.ONE,
             Fr.of(-1),
@@ -91,22 +95,29 @@ public final class PointChecks {
         return mask;
     }
 
-    public static void msms(CheckBench bench, Group group, int count) {
+    public static void msms(CheckBench bench, Group group, Coordinates coordinates, int count) {
+        Card real = bench.gpu.card();
+        Card card = new Card(
+                real.ordinal(),
+                real.name(),
+                real.architecture(),
+                Math.min(real.multiprocessors(), FEW_MULTIPROCESSORS),
+                real.pciBusId());
+        DeviceBuffer result = bench.upload(bench.allocate(Msm.resultBytes(group)));
         for (Case example : cases(bench, count)) {
             MemorySegment points = points(bench, group, example);
             MemorySegment scalars = bench.vector(example.count(), example.scalars());
-            Digits digits = new Digits(
-                    Windows.cheapest(example.count(), Long.MAX_VALUE), bench.session.take(scalars.byteSize()));
-            BucketMsm msm = new BucketMsm(group, digits, 7L * example.count(), bench.gpu.card(), bench.session);
+            Msm msm = new MsmPlan(coordinates, Long.MAX_VALUE, example.count(), 16L * example.count(), true)
+                    .layOut(group, example.count(), example.count(), card, bench.session);
             DeviceBuffer slots = bench.upload(
                     MemorySegment.ofArray(IntStream.range(0, example.count()).toArray()));
-            DeviceBuffer sums = bench.session.take((long) digits.windows().count() * group.jacobianBytes());
-            digits.recodeGathered(bench.stream, bench.upload(scalars), slots);
-            inTwoChunks(bench, group, points, msm::add);
-            msm.finish(bench.stream, sums);
+            ScalarSource source = ScalarSource.gathered(bench.upload(scalars), slots);
+            inTwoChunks(
+                    bench, group, points, (stream, firstPoint, chunk) -> msm.add(stream, firstPoint, chunk, source));
+            msm.finish(bench.stream, result);
             CheckBench.requireEqual(
-                    digits.windows().combine(group, bench.download(sums)),
-                    Msm.sum(group, points, scalars, bench.workers),
+                    msm.read(bench.download(result)),
+                    io.sealgrid.kernels.cpu.Msm.sum(group, points, scalars, bench.workers),
                     example.name());
         }
     }
@@ -119,7 +130,7 @@ public final class PointChecks {
                 new Case("random points and scalars", count, 5, random, random),
                 new Case("zero scalars", 33, 1, random, _ -> Fr.ZERO),
                 new Case("extreme scalars", 77, 4, random, i -> EXTREME_SCALARS.get(i % EXTREME_SCALARS.size())),
-                new Case("all scalars in one bucket", Math.max(count, OVER_TWO_PIECES), 1, random, _ -> some),
+                new Case("all scalars in one bucket", Math.max(count, VERY_CROWDED), 1, random, _ -> some),
                 new Case("equal points", 129, 3, _ -> some, _ -> some),
                 new Case("equal points in small buckets", 7, 1, _ -> some, _ -> some),
                 new Case("equal points in two chunks", 33, 1, i -> i % 32 == 0 ? some : Fr.ZERO, _ -> some),
@@ -142,7 +153,11 @@ public final class PointChecks {
     }
 
     private static MemorySegment points(CheckBench bench, Group group, Case example) {
-        MemorySegment points = slots(bench, group, example.count(), example.logarithms());
+        return points(bench, group, example.count(), example.logarithms());
+    }
+
+    static MemorySegment points(CheckBench bench, Group group, int count, IntFunction<Fr> logarithms) {
+        MemorySegment points = slots(bench, group, count, logarithms);
         Exponentiation.inPlace(group, points, bench.workers, _ -> {});
         return points;
     }

@@ -5,10 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.internal.driver.Allocator;
 import io.sealgrid.kernels.internal.driver.Card;
+import io.sealgrid.kernels.internal.driver.ConstantTables;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuEvent;
 import io.sealgrid.kernels.internal.driver.GpuStream;
-import io.sealgrid.kernels.internal.driver.Tables;
+import io.sealgrid.kernels.internal.driver.Kernel;
 import io.sealgrid.kernels.internal.driver.Timeline;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.field.PackedElements;
@@ -34,9 +35,28 @@ public final class DeviceWitness implements WitnessFeed {
     /** One word, with room to keep what follows aligned. */
     private static final int VERDICT_BYTES = Fr.BYTES;
 
+    private record Placed(DeviceBuffer tasks, DeviceBuffer steps, TermTables.OnDevice terms) {}
+
+    private record RunFormulas(
+            DeviceBuffer verdict,
+            int firstTask,
+            int count,
+            int team,
+            DeviceBuffer advice,
+            DeviceBuffer bits,
+            DeviceBuffer fields,
+            Placed tables)
+            implements Kernel {
+        @Override
+        public int threadsPerBlock() {
+            return WARP;
+        }
+    }
+
     private final Circuit circuit;
     private final FormulaTables formulas;
-    private final Tables.OnDevice tables;
+    private final ConstantTables tables;
+    private final Placed placed;
     private final DeviceBuffer advice;
     private final DeviceBuffer verdict;
     private final int maxWaveForWarps;
@@ -45,7 +65,11 @@ public final class DeviceWitness implements WitnessFeed {
         this.circuit = circuit;
         this.formulas = formulas;
         this.maxWaveForWarps = maxWaveForWarps;
-        tables = formulas.tables().place(lasting);
+        tables = new ConstantTables(lasting);
+        placed = new Placed(
+                tables.add(formulas.tasks()),
+                tables.add(formulas.steps()),
+                formulas.terms().place(tables));
         advice = lasting.take(adviceBytes(circuit));
         verdict = lasting.take(VERDICT_BYTES);
     }
@@ -93,13 +117,12 @@ public final class DeviceWitness implements WitnessFeed {
     }
 
     private void launchWaves(GpuStream stream, DeviceBuffer witness) {
-        long fields = witness.from(Witness.bitBytes(circuit)).address();
+        DeviceBuffer fields = witness.from(Witness.bitBytes(circuit));
         int first = 0;
         for (int size : formulas.waveSizes()) {
             int team = size <= maxWaveForWarps ? WARP : 1;
-            long[] arguments =
-                    tables.after(verdict.address(), first, size, team, advice.address(), witness.address(), fields);
-            stream.launchFor("run_formulas", (long) size * team, WARP, arguments);
+            stream.launchFor(
+                    (long) size * team, new RunFormulas(verdict, first, size, team, advice, witness, fields, placed));
             first += size;
         }
     }

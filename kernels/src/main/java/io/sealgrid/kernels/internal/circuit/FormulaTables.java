@@ -1,10 +1,11 @@
 package io.sealgrid.kernels.internal.circuit;
 
-import io.sealgrid.kernels.internal.driver.Tables;
+import io.sealgrid.proofs.internal.keys.RowShift;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Formulas;
 import io.sealgrid.proofs.r1cs.Instance;
 import io.sealgrid.proofs.r1cs.Template;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,14 +17,15 @@ import java.util.stream.IntStream;
  *
  * @param waveSizes how many tasks each launch runs; a task reads only what earlier launches have written
  */
-public record FormulaTables(Tables tables, List<Integer> waveSizes) {
+public record FormulaTables(
+        MemorySegment tasks, MemorySegment steps, TermTables.Packed terms, List<Integer> waveSizes) {
     private static final int KEEP = -1;
     private static final int REQUIRE_ZERO = -2;
     private static final int END = -3;
 
     public static FormulaTables of(Circuit circuit) {
         TermTables terms =
-                new TermTables(circuit, (template, side) -> formulas(template).sum(side));
+                new TermTables(circuit, (template, side) -> formulas(template).sum(side), RowShift.none());
         List<Integer> steps = new ArrayList<>();
         Map<Template, Integer> firstSteps = new HashMap<>();
         IntStream.Builder tasks = IntStream.builder();
@@ -38,7 +40,8 @@ public record FormulaTables(Tables tables, List<Integer> waveSizes) {
         }
         IntStream.Builder codes = IntStream.builder();
         steps.forEach(codes::add);
-        return new FormulaTables(terms.after(tasks, codes), List.copyOf(waveSizes));
+        return new FormulaTables(
+                TermTables.pack(tasks), TermTables.pack(codes), terms.finish(), List.copyOf(waveSizes));
     }
 
     /** The indexes of the instances that have work, each in the first wave after those whose fields it imports. */

@@ -1,26 +1,47 @@
 package io.sealgrid.kernels.internal.circuit;
 
-import io.sealgrid.kernels.internal.driver.Allocator;
+import io.sealgrid.kernels.internal.driver.ConstantTables;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
-import io.sealgrid.kernels.internal.driver.GpuStream;
-import io.sealgrid.kernels.internal.driver.Tables;
+import io.sealgrid.kernels.internal.driver.Kernel;
+import io.sealgrid.proofs.internal.keys.RowShift;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Instance;
-import io.sealgrid.proofs.r1cs.Side;
 import io.sealgrid.proofs.r1cs.Template;
 import io.sealgrid.proofs.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A circuit's templates and instances, packed for the kernel that evaluates A, B and C. rows.cuh has the layout. */
 public final class RowTables {
     private static final int THREADS = 256;
 
-    private final Circuit circuit;
-    private final Tables tables;
+    private record Placed(DeviceBuffer blockInstances, DeviceBuffer instances, TermTables.OnDevice terms) {}
 
-    public RowTables(Circuit circuit) {
+    private record EvaluateRows(
+            DeviceBuffer values,
+            int domain,
+            int rows,
+            int side,
+            boolean multiply,
+            DeviceBuffer bits,
+            DeviceBuffer fields,
+            Placed tables)
+            implements Kernel {
+        @Override
+        public int threadsPerBlock() {
+            return THREADS;
+        }
+    }
+
+    private final Circuit circuit;
+    private final MemorySegment blockTable;
+    private final MemorySegment instanceTable;
+    private final TermTables.Packed termTables;
+
+    public RowTables(Circuit circuit, RowShift shift) {
         this.circuit = circuit;
-        TermTables terms = new TermTables(circuit, Template::matrix);
+        TermTables terms = new TermTables(circuit, Template::matrix, shift);
         IntStream.Builder blockInstances = IntStream.builder();
         IntStream.Builder instances = IntStream.builder();
         int instanceCount = 0;
@@ -33,30 +54,25 @@ public final class RowTables {
             instanceCount++;
         }
         IntStream.rangeClosed(0, TermTables.INSTANCE_INTS).forEach(_ -> instances.add(circuit.rows()));
-        tables = terms.after(blockInstances, instances);
+        blockTable = TermTables.pack(blockInstances);
+        instanceTable = TermTables.pack(instances);
+        termTables = terms.finish();
     }
 
-    public OnDevice place(Allocator allocator) {
-        return new OnDevice(circuit, tables.place(allocator));
-    }
-
-    /** The tables in one GPU's memory. */
-    public record OnDevice(Circuit circuit, Tables.OnDevice tables) {
-        public void load(GpuStream stream) {
-            tables.load(stream);
-        }
-
-        /** Fills the whole domain from a witness that is laid out as by {@link Witness#in}. */
-        public void evaluate(GpuStream stream, Side side, DeviceBuffer witness, DeviceBuffer values) {
-            long domain = 1L << circuit.log2Domain();
-            long[] arguments = tables.after(
-                    values.address(),
-                    domain,
-                    circuit.rows(),
-                    TermTables.SIDES.indexOf(side),
-                    witness.address(),
-                    witness.from(Witness.bitBytes(circuit)).address());
-            stream.launchFor("evaluate_rows", domain, THREADS, arguments);
-        }
+    /** Once the tables are loaded, gives the rows of a witness that is laid out as by {@link Witness#in}. */
+    public Function<DeviceBuffer, Rows> place(ConstantTables tables) {
+        Placed placed = new Placed(tables.add(blockTable), tables.add(instanceTable), termTables.place(tables));
+        int domain = 1 << circuit.log2Domain();
+        return witness -> (stream, side, values, multiply) -> stream.launchFor(
+                domain,
+                new EvaluateRows(
+                        values,
+                        domain,
+                        circuit.rows(),
+                        TermTables.SIDES.indexOf(side),
+                        multiply,
+                        witness,
+                        witness.from(Witness.bitBytes(circuit)),
+                        placed));
     }
 }

@@ -1,8 +1,10 @@
 package io.sealgrid.kernels.internal.circuit;
 
+import io.sealgrid.kernels.internal.driver.ConstantTables;
+import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.Scalars;
-import io.sealgrid.kernels.internal.driver.Tables;
 import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.internal.keys.RowShift;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Instance;
 import io.sealgrid.proofs.r1cs.Matrix;
@@ -28,7 +30,18 @@ final class TermTables {
     private static final int FIELD = 1 << 30;
     private static final int CONSTANT = 1 << 29;
 
+    /** The tables that every kernel over terms takes. */
+    record OnDevice(DeviceBuffer imports, DeviceBuffer rowStarts, DeviceBuffer terms, DeviceBuffer coefficients) {}
+
+    record Packed(MemorySegment imports, MemorySegment rowStarts, MemorySegment terms, MemorySegment coefficients) {
+        OnDevice place(ConstantTables tables) {
+            return new OnDevice(
+                    tables.add(imports), tables.add(rowStarts), tables.add(terms), tables.add(coefficients));
+        }
+    }
+
     private final Circuit circuit;
+    private final RowShift shift;
     private final BiFunction<Template, Side, Matrix> matrices;
     private final IntStream.Builder imports = IntStream.builder();
     private final IntStream.Builder rowStarts = IntStream.builder();
@@ -39,7 +52,9 @@ final class TermTables {
     private int rowStartCount;
     private int termCount;
 
-    TermTables(Circuit circuit, BiFunction<Template, Side, Matrix> matrices) {
+    /** The shifted rows of A lose their constant. */
+    TermTables(Circuit circuit, BiFunction<Template, Side, Matrix> matrices, RowShift shift) {
+        this.shift = shift;
         this.circuit = circuit;
         this.matrices = matrices;
     }
@@ -59,28 +74,31 @@ final class TermTables {
         importCount += template.imports();
     }
 
-    /** Ends the packing. A kernel takes two tables of its own, and then these. */
-    Tables after(IntStream.Builder first, IntStream.Builder second) {
-        return new Tables(List.of(
-                pack(first), pack(second), pack(imports), pack(rowStarts), pack(terms), Scalars.pack(coefficients)));
+    /** Ends the packing. */
+    Packed finish() {
+        return new Packed(pack(imports), pack(rowStarts), pack(terms), Scalars.pack(coefficients));
     }
 
     private List<Integer> add(Template template) {
-        List<Integer> starts = SIDES.stream()
-                .map(side -> add(template, matrices.apply(template, side)))
-                .toList();
+        List<Integer> starts = SIDES.stream().map(side -> add(template, side)).toList();
         coefficients.addAll(template.coefficients());
         return starts;
     }
 
-    private int add(Template template, Matrix matrix) {
-        for (int row = 0; row <= matrix.rows(); row++) {
-            rowStarts.add(termCount + matrix.firstTerm(row));
+    private int add(Template template, Side side) {
+        Matrix matrix = matrices.apply(template, side);
+        for (int row = 0; row < matrix.rows(); row++) {
+            rowStarts.add(termCount);
+            boolean shifted = side == Side.A && shift.shifts(template, row);
+            for (int term = matrix.firstTerm(row); term < matrix.firstTerm(row + 1); term++) {
+                int operand = operand(template, matrix.variable(term));
+                if (!shifted || operand != CONSTANT) {
+                    terms.add(operand).add(coefficients.size() + matrix.coefficientId(term));
+                    termCount++;
+                }
+            }
         }
-        for (int term = 0; term < matrix.terms(); term++) {
-            terms.add(operand(template, matrix.variable(term))).add(coefficients.size() + matrix.coefficientId(term));
-        }
-        termCount += matrix.terms();
+        rowStarts.add(termCount);
         int first = rowStartCount;
         rowStartCount += matrix.rows() + 1;
         return first;
@@ -96,7 +114,7 @@ final class TermTables {
         return template.isField(variable) ? FIELD | template.ownFieldIndex(variable) : variable - template.imports();
     }
 
-    private static MemorySegment pack(IntStream.Builder ints) {
+    static MemorySegment pack(IntStream.Builder ints) {
         return MemorySegment.ofArray(ints.build().toArray());
     }
 }

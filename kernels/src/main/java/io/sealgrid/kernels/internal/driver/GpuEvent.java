@@ -22,7 +22,7 @@ public final class GpuEvent {
     }
 
     /** Both must have been reached. */
-    long nanosUntil(GpuEvent later) {
+    public long nanosUntil(GpuEvent later) {
         float[] millis = {0};
         Driver.check(JCudaDriver.cuEventElapsedTime(millis, handle, later.handle), "timing the GPU");
         return (long) (millis[0] * 1e6);

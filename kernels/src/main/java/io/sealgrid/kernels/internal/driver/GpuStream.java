@@ -1,8 +1,9 @@
 package io.sealgrid.kernels.internal.driver;
 
+import com.google.common.base.Suppliers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.function.Supplier;
 import jcuda.Pointer;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
@@ -15,42 +16,68 @@ public final class GpuStream {
 
     private final Gpu gpu;
     private final CUstream handle = new CUstream();
+    private final boolean urgent;
+    private final Supplier<GpuStream> side;
+    private final Supplier<GpuEvent> soFar;
 
     /** The blocks of an urgent stream start before those of others; to the driver, a lower number is more urgent. */
-    GpuStream(Gpu gpu, boolean urgent) {
+    GpuStream(Gpu gpu, boolean urgent, Session owner) {
         this.gpu = gpu;
+        this.urgent = urgent;
+        side = Suppliers.memoize(() -> owner.newStream(urgent));
+        soFar = Suppliers.memoize(owner::newEvent);
         Driver.check(
                 JCudaDriver.cuStreamCreateWithPriority(handle, CUstream_flags.CU_STREAM_NON_BLOCKING, urgent ? -1 : 0),
                 "creating a stream");
     }
 
-    /** Each argument is an address or an integer; a 32-bit parameter takes the low half. */
-    public void launch(String kernel, long blocks, int threadsPerBlock, long... arguments) {
+    boolean isUrgent() {
+        return urgent;
+    }
+
+    public void launch(long blocks, Kernel kernel) {
         if (blocks == 0) {
             return;
         }
-        Pointer[] pointers = Arrays.stream(arguments)
-                .mapToObj(argument -> Pointer.to(new long[] {argument}))
+        KernelCall call = KernelCall.of(kernel);
+        Pointer[] pointers = call.arguments().stream()
+                .map(argument -> Pointer.to(new long[] {argument}))
                 .toArray(Pointer[]::new);
         Driver.check(
                 JCudaDriver.cuLaunchKernel(
-                        gpu.kernel(kernel),
+                        gpu.kernel(call.name()),
                         Math.toIntExact(blocks),
                         1,
                         1,
-                        threadsPerBlock,
+                        kernel.threadsPerBlock(),
                         1,
                         1,
                         0,
                         handle,
-                        Pointer.to(pointers),
+                        pointers.length == 0 ? null : Pointer.to(pointers),
                         null),
-                "the kernel " + kernel);
+                "the kernel " + call.name());
     }
 
     /** Launches enough blocks for a thread an item. */
-    public void launchFor(String kernel, long items, int threadsPerBlock, long... arguments) {
-        launch(kernel, Math.ceilDiv(items, threadsPerBlock), threadsPerBlock, arguments);
+    public void launchFor(long items, Kernel kernel) {
+        launch(Math.ceilDiv(items, kernel.threadsPerBlock()), kernel);
+    }
+
+    /** A second stream for work that may run beside this one's. It begins after this one's work so far. */
+    public GpuStream fork() {
+        side.get().follow(this);
+        return side.get();
+    }
+
+    /** Holds later work back until that of the last {@link #fork} is done. */
+    public void join() {
+        follow(side.get());
+    }
+
+    private void follow(GpuStream other) {
+        other.record(other.soFar.get());
+        after(other.soFar.get());
     }
 
     /** Copies all of {@code host}, which must stay as it is until the copy is done. */

@@ -39,8 +39,14 @@ public final class Region implements Allocator {
     }
 
     /** Another allocator over what this one has not handed out yet. */
+    @Override
     public Region overlay() {
         return new Region(buffer, highWater, used);
+    }
+
+    @Override
+    public void skipPast(Allocator overlay) {
+        used = Math.max(used, ((Region) overlay).used);
     }
 
     /** The most that this region and its overlays have needed. */

@@ -66,7 +66,7 @@ public final class Session implements Allocator, AutoCloseable {
     }
 
     public GpuStream newStream(boolean urgent) {
-        GpuStream stream = new GpuStream(gpu, urgent);
+        GpuStream stream = new GpuStream(gpu, urgent, this);
         streams.add(stream);
         cleanups.push(stream::destroy);
         return stream;

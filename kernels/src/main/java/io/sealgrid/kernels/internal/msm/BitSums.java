@@ -8,6 +8,7 @@ import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.proofs.curve.Group;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * For each of a few masks, the sum of the points whose bit is set. The masks share their additions, and the points may
@@ -20,6 +21,22 @@ public final class BitSums {
     /** Some patterns are more common than others, and many short blocks even that out. */
     private static final int FULL_GRIDS = 4;
 
+    private record Masks(
+            DeviceBuffer mask0, DeviceBuffer mask1, DeviceBuffer mask2, DeviceBuffer mask3, DeviceBuffer mask4) {}
+
+    private record SumByPattern(
+            Group group,
+            DeviceBuffer partials,
+            boolean fresh,
+            DeviceBuffer points,
+            int words,
+            int blocksPerPattern,
+            Masks masks)
+            implements PointKernel {}
+
+    private record SumPatterns(Group group, DeviceBuffer result, DeviceBuffer patternSums, int patterns, int mask)
+            implements PointKernel {}
+
     private final Group group;
     private final int fullGrid;
     private final DeviceBuffer threadSums;
@@ -28,56 +45,37 @@ public final class BitSums {
 
     public BitSums(Group group, Card card, Allocator allocator) {
         this.group = group;
-        fullGrid = PointKernels.fullGrid(card);
+        fullGrid = PointKernel.fullGrid(card);
         long blocks = Math.max(FULL_GRIDS * fullGrid, patterns(MAX_MASKS));
-        threadSums = allocator.take(PointKernels.xyzzBytes(group) * blocks * PointKernels.THREADS);
-        blockSums = allocator.take(PointKernels.xyzzBytes(group) * blocks);
-        patternSums = allocator.take(PointKernels.xyzzBytes(group) * patterns(MAX_MASKS));
+        threadSums = allocator.take(Coordinates.XYZZ.bytes(group) * blocks * PointKernel.THREADS);
+        blockSums = allocator.take(Coordinates.XYZZ.bytes(group) * blocks);
+        patternSums = allocator.take(Coordinates.XYZZ.bytes(group) * patterns(MAX_MASKS));
     }
 
     /** Sums begin with point 0. Every chunk begins at a multiple of 32, and no mask has bits past the last point. */
     public void add(GpuStream stream, long firstPoint, DeviceBuffer points, List<DeviceBuffer> masks) {
         checkArgument(firstPoint % Integer.SIZE == 0, "a chunk begins inside a word of the mask");
         checkArgument(!masks.isEmpty() && masks.size() <= MAX_MASKS, "%s masks", masks.size());
-        long words = Math.ceilDiv(points.bytes() / group.affineBytes(), Integer.SIZE);
-        long[] addresses = new long[MAX_MASKS];
-        for (int i = 0; i < masks.size(); i++) {
-            addresses[i] = masks.get(i)
-                    .slice(firstPoint / Byte.SIZE, words * Integer.BYTES)
-                    .address();
-        }
+        int words = (int) Math.ceilDiv(points.bytes() / group.affineBytes(), Integer.SIZE);
+        IntFunction<DeviceBuffer> mask = i -> i < masks.size()
+                ? masks.get(i).slice(firstPoint / Byte.SIZE, (long) words * Integer.BYTES)
+                : DeviceBuffer.EMPTY;
+        Masks all = new Masks(mask.apply(0), mask.apply(1), mask.apply(2), mask.apply(3), mask.apply(4));
         int patterns = patterns(masks.size());
+        int blocks = blocksPerPattern(patterns);
         stream.launch(
-                PointKernels.name("sum_by_pattern", group),
-                (long) patterns * blocksPerPattern(patterns),
-                PointKernels.THREADS,
-                threadSums.address(),
-                firstPoint == 0 ? 1 : 0,
-                points.address(),
-                words,
-                blocksPerPattern(patterns),
-                addresses[0],
-                addresses[1],
-                addresses[2],
-                addresses[3],
-                addresses[4]);
+                (long) patterns * blocks,
+                new SumByPattern(group, threadSums, firstPoint == 0, points, words, blocks, all));
     }
 
     /** Writes one Jacobian point for each mask. */
     public void finish(GpuStream stream, List<DeviceBuffer> sums) {
         int patterns = patterns(sums.size());
         int blocks = blocksPerPattern(patterns);
-        PointKernels.sumRuns(stream, group, threadSums, patterns * blocks, PointKernels.THREADS, blockSums);
-        PointKernels.sumRuns(stream, group, blockSums, patterns, blocks, patternSums);
+        stream.launch((long) patterns * blocks, new SumRuns(group, blockSums, false, threadSums, PointKernel.THREADS));
+        stream.launch(patterns, new SumRuns(group, patternSums, false, blockSums, blocks));
         for (int mask = 0; mask < sums.size(); mask++) {
-            stream.launch(
-                    PointKernels.name("sum_patterns", group),
-                    1,
-                    PointKernels.THREADS,
-                    sums.get(mask).address(),
-                    patternSums.address(),
-                    patterns,
-                    mask);
+            stream.launch(1, new SumPatterns(group, sums.get(mask), patternSums, patterns, mask));
         }
     }
 

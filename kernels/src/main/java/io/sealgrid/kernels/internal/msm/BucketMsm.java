@@ -1,126 +1,81 @@
 package io.sealgrid.kernels.internal.msm;
 
 import io.sealgrid.kernels.internal.driver.Allocator;
-import io.sealgrid.kernels.internal.driver.Card;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.curve.Point;
+import io.sealgrid.proofs.field.Fr;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * A multi-scalar multiplication by the bucket method. The buckets of all windows stay in memory, so the points may come
- * in chunks and are each needed only once. buckets.cuh has the kernels.
+ * The bucket method. The buckets of all windows stay in memory, so each point is needed only once. A pass recodes the
+ * scalars of some points; then, for a run of windows at a time, their digits are sorted, cut into lanes and added.
  */
-public final class BucketMsm {
-    /** With fewer buckets a thread, weighing them by their place would cost more than summing them. */
-    private static final int MIN_BUCKETS_PER_THREAD = 16;
-
-    private static final int POINTS_PER_PIECE = 1024;
-    private static final int PIECES_PER_BLOCK = 4;
-
+final class BucketMsm implements Msm {
     private final Group group;
-    private final Digits digits;
-    private final int fullGrid;
-    private final DeviceBuffer buckets;
-    private final DeviceBuffer parts;
-    private final BucketSort sort;
-    private final DeviceBuffer pieceSums;
+    private final Windows windows;
+    private final Buckets buckets;
+    private final DeviceBuffer planes;
+    private final long sortDigits;
+    private final int sortBuckets;
+    private final List<Buckets.Worker> workers;
 
-    /** Sorts at most {@code maxDigits} digits at a time, which also limits a chunk to so many points. */
-    public BucketMsm(Group group, Digits digits, long maxDigits, Card card, Allocator allocator) {
+    BucketMsm(Group group, Windows windows, Buckets buckets, long passPoints, MsmPlan plan, Allocator allocator) {
         this.group = group;
-        this.digits = digits;
-        Windows windows = digits.windows();
-        fullGrid = PointKernels.fullGrid(card);
-        buckets = allocator.take(windows.buckets() * PointKernels.xyzzBytes(group));
-        parts = allocator.take(Math.max(fullGrid, windows.count()) * PointKernels.xyzzBytes(group));
-        sort = new BucketSort(
-                Math.min(maxDigits, (long) digits.count() * windows.count()), windows.buckets(), allocator);
-        pieceSums = allocator.take(sort.maxDigits() / POINTS_PER_PIECE * PointKernels.xyzzBytes(group));
+        this.windows = windows;
+        this.buckets = buckets;
+        planes = allocator.take(passPoints * Fr.BYTES);
+        List<Windows.Run> runs = windows.runs(plan.sortDigits() / passPoints, BucketSort.MAX_BUCKETS);
+        sortDigits =
+                passPoints * runs.stream().mapToInt(Windows.Run::windows).max().orElseThrow();
+        sortBuckets = runs.stream().mapToInt(Windows.Run::buckets).max().orElseThrow();
+        workers = Stream.generate(() -> buckets.newWorker(sortDigits, sortBuckets, allocator))
+                .limit(plan.twoStreams() && runs.size() > 1 ? 2 : 1)
+                .toList();
     }
 
-    public Digits digits() {
-        return digits;
-    }
-
-    /** Adds affine points times their digits. A sum begins with point 0, and must have at least that one. */
-    public void add(GpuStream stream, long firstPoint, DeviceBuffer points) {
+    @Override
+    public void add(GpuStream stream, long firstPoint, DeviceBuffer points, ScalarSource scalars) {
         long total = points.bytes() / group.affineBytes();
-        for (long done = 0; done < total; done += sort.maxDigits()) {
-            int count = (int) Math.min(total - done, sort.maxDigits());
-            long address = points.from(done * group.affineBytes()).address();
-            for (Windows.Run run : digits.windows().runs(sort.maxDigits() / count, BucketSort.MAX_BUCKETS)) {
-                fill(stream, run, firstPoint + done, count, address);
+        long passPoints = planes.bytes() / Fr.BYTES;
+        for (long done = 0; done < total; done += passPoints) {
+            Digits digits = new Digits(windows, planes.slice(0, Math.min(total - done, passPoints) * Fr.BYTES));
+            scalars.recode(stream, digits, Math.toIntExact(firstPoint + done));
+            pass(stream, digits, points.from(done * group.affineBytes()), firstPoint + done == 0);
+        }
+    }
+
+    @Override
+    public void finish(GpuStream stream, DeviceBuffer result) {
+        buckets.weigh(stream, result);
+    }
+
+    @Override
+    public Point read(MemorySegment result) {
+        return windows.combine(window -> buckets.windowSum(result, window));
+    }
+
+    /** Two streams take the runs in turn. The second begins one sort late, so that each sorts while the other adds. */
+    private void pass(GpuStream stream, Digits digits, DeviceBuffer points, boolean fresh) {
+        List<Windows.Run> runs = windows.runs(sortDigits / digits.count(), sortBuckets);
+        int streamCount = Math.min(workers.size(), runs.size());
+        List<GpuStream> streams = new ArrayList<>(List.of(stream));
+        for (int i = 0; i < runs.size(); i++) {
+            Buckets.Worker worker = workers.get(i % streamCount);
+            GpuStream own = streams.get(i % streamCount);
+            worker.sort().sort(own, digits, runs.get(i));
+            Lanes.Cut cut = worker.lanes().cut(own, worker.sort(), runs.get(i), digits.count(), fresh);
+            if (streams.size() < streamCount) {
+                streams.add(stream.fork());
             }
+            worker.filler().fill(own, cut, points, streamCount == 2 && (i | 1) < runs.size());
         }
-    }
-
-    /** Writes what {@link Windows#combine} takes. */
-    public void finish(GpuStream stream, DeviceBuffer windowSums) {
-        for (Windows.Run run : digits.windows().runs(Long.MAX_VALUE, Long.MAX_VALUE)) {
-            int size = run.bucketsPerWindow();
-            int maxThreads = Math.max(1, fullGrid / run.windows()) * PointKernels.THREADS;
-            int perThread = Math.max(MIN_BUCKETS_PER_THREAD, Math.ceilDiv(size, maxThreads));
-            int blocksPerWindow = Math.ceilDiv(size, perThread * PointKernels.THREADS);
-            stream.launch(
-                    PointKernels.name("weigh_buckets", group),
-                    (long) blocksPerWindow * run.windows(),
-                    PointKernels.THREADS,
-                    parts.address(),
-                    bucketsOf(run),
-                    size,
-                    perThread,
-                    blocksPerWindow);
-            PointKernels.finishRuns(
-                    stream,
-                    group,
-                    parts,
-                    run.windows(),
-                    blocksPerWindow,
-                    windowSums.from((long) run.firstWindow() * group.jacobianBytes()));
+        if (streamCount == 2) {
+            stream.join();
         }
-    }
-
-    private void fill(GpuStream stream, Windows.Run run, long firstPoint, int count, long points) {
-        int maxLight = sort.sort(stream, digits, run, firstPoint, count);
-        long sorted = sort.sorted.address();
-        long starts = sort.starts.address();
-        stream.launchFor(
-                PointKernels.name("fill_buckets", group),
-                run.buckets(),
-                PointKernels.THREADS,
-                bucketsOf(run),
-                run.buckets(),
-                firstPoint == 0 ? 1 : 0,
-                points,
-                sorted,
-                starts,
-                sort.order.address(),
-                maxLight,
-                sort.heavy.address());
-        long pieces = (long) count * run.windows() / POINTS_PER_PIECE;
-        stream.launch(
-                PointKernels.name("sum_pieces", group),
-                Math.ceilDiv(pieces, PIECES_PER_BLOCK),
-                PointKernels.THREADS,
-                pieceSums.address(),
-                points,
-                sorted,
-                starts,
-                run.buckets());
-        stream.launch(
-                PointKernels.name("fill_heavy_buckets", group),
-                fullGrid,
-                PointKernels.THREADS,
-                bucketsOf(run),
-                points,
-                sorted,
-                starts,
-                sort.heavy.address(),
-                pieceSums.address());
-    }
-
-    private long bucketsOf(Windows.Run run) {
-        return buckets.from(digits.windows().bucketsBefore(run.firstWindow()) * PointKernels.xyzzBytes(group))
-                .address();
     }
 }

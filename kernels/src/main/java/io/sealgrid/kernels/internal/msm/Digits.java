@@ -1,71 +1,73 @@
 package io.sealgrid.kernels.internal.msm;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import com.google.common.math.IntMath;
+import com.google.common.math.LongMath;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
+import io.sealgrid.kernels.internal.driver.Kernel;
 import io.sealgrid.proofs.field.Fr;
 import java.math.RoundingMode;
 
-/** The scalars of an MSM on a GPU, recoded for its windows. digits.cuh has the format. */
+/** Some scalars of an MSM on a GPU, recoded for its windows. digits.cuh has the format. */
 public record Digits(Windows windows, DeviceBuffer planes) {
-    private static final int THREADS = 256;
+    private interface Recode extends Kernel {
+        @Override
+        default int threadsPerBlock() {
+            return 256;
+        }
+    }
 
-    public int count() {
+    private record Bias(long bias0, long bias1, long bias2, long bias3) {}
+
+    private record RecodePlain(DeviceBuffer planes, int count, DeviceBuffer scalars, Bias bias) implements Recode {}
+
+    private record RecodeReversed(
+            DeviceBuffer planes, int count, DeviceBuffer scalars, int log2Size, int first, Bias bias)
+            implements Recode {}
+
+    private record RecodeGathered(DeviceBuffer planes, int count, DeviceBuffer values, DeviceBuffer slots, Bias bias)
+            implements Recode {}
+
+    private record RecodeSelected(
+            DeviceBuffer planes,
+            int count,
+            DeviceBuffer values,
+            DeviceBuffer selected,
+            DeviceBuffer fields,
+            int first,
+            int firstVariable,
+            int endVariable,
+            Bias bias)
+            implements Recode {}
+
+    int count() {
         return (int) (planes.bytes() / Fr.BYTES);
     }
 
-    /** From plain numbers in bit-reversed order, in another buffer. Their count is a power of two, and at least 4. */
-    public void recodeReversed(GpuStream stream, DeviceBuffer scalars) {
-        checkArgument(count() >= 4, "%s scalars are too few", count());
-        long[] bias = windows.bias();
-        stream.launchFor(
-                "recode_reversed",
-                count(),
-                THREADS,
-                planes.address(),
-                scalars.address(),
-                IntMath.log2(count(), RoundingMode.UNNECESSARY),
-                bias[0],
-                bias[1],
-                bias[2],
-                bias[3]);
+    void recodePlain(GpuStream stream, DeviceBuffer scalars) {
+        stream.launchFor(count(), new RecodePlain(planes, count(), scalars, bias()));
     }
 
-    /** From those elements of a vector in Montgomery form that the 32-bit slots name. */
-    public void recodeGathered(GpuStream stream, DeviceBuffer values, DeviceBuffer slots) {
-        long[] bias = windows.bias();
+    void recodeReversed(GpuStream stream, DeviceBuffer scalars, int first) {
+        int log2Size = LongMath.log2(scalars.bytes() / Fr.BYTES, RoundingMode.UNNECESSARY);
         stream.launchFor(
-                "recode_gathered",
-                count(),
-                THREADS,
-                planes.address(),
-                values.address(),
-                slots.address(),
-                count(),
-                bias[0],
-                bias[1],
-                bias[2],
-                bias[3]);
+                4L * Math.ceilDiv(count(), 4), new RecodeReversed(planes, count(), scalars, log2Size, first, bias()));
     }
 
-    /** From the field variables of a witness, with a scalar for each selected variable. That of a bit is zero. */
-    public void recodeSelected(GpuStream stream, DeviceBuffer values, SelectionTable selected, SelectionTable fields) {
-        long[] bias = windows.bias();
+    void recodeGathered(GpuStream stream, DeviceBuffer values, DeviceBuffer slots) {
+        stream.launchFor(count(), new RecodeGathered(planes, count(), values, slots, bias()));
+    }
+
+    void recodeSelected(
+            GpuStream stream, DeviceBuffer values, SelectionTable selected, SelectionTable fields, int first) {
+        int from = selected.variable(first);
+        int to = selected.variable(first + count() - 1) + 1;
         stream.launchFor(
-                "recode_selected",
-                selected.variables(),
-                THREADS,
-                planes.address(),
-                count(),
-                values.address(),
-                selected.address(),
-                fields.address(),
-                selected.variables(),
-                bias[0],
-                bias[1],
-                bias[2],
-                bias[3]);
+                to - from,
+                new RecodeSelected(planes, count(), values, selected.table(), fields.table(), first, from, to, bias()));
+    }
+
+    private Bias bias() {
+        long[] limbs = windows.bias();
+        return new Bias(limbs[0], limbs[1], limbs[2], limbs[3]);
     }
 }

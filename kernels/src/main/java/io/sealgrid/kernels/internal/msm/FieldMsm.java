@@ -7,7 +7,7 @@ import io.sealgrid.kernels.internal.driver.Card;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.proofs.curve.Group;
-import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.r1cs.Query;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -23,17 +23,16 @@ public final class FieldMsm {
     private final Query query;
     private final DeviceBuffer points;
     private final DeviceBuffer slots;
-    private final BucketMsm msm;
+    private final Msm msm;
 
-    public FieldMsm(Group group, Query query, long maxDigits, Card card, Allocator lasting, Allocator scratch) {
+    public FieldMsm(Group group, Query query, MsmPlan plan, Card card, Allocator lasting, Allocator scratch) {
         this.group = group;
         this.query = query;
         long count = query.fieldCount();
         checkArgument(count > 0, "a query has no field variable");
         points = lasting.take(count * group.affineBytes());
         slots = lasting.take(count * Integer.BYTES);
-        Digits digits = new Digits(Windows.cheapest(count, Long.MAX_VALUE), scratch.take(count * Fr.BYTES));
-        msm = new BucketMsm(group, digits, maxDigits, card, scratch);
+        msm = plan.layOut(group, count, count, card, scratch);
     }
 
     public void load(GpuStream stream, MemorySegment section) {
@@ -52,13 +51,12 @@ public final class FieldMsm {
         }
     }
 
-    public void compute(GpuStream stream, DeviceBuffer witnessFields, DeviceBuffer windowSums) {
-        msm.digits().recodeGathered(stream, witnessFields, slots);
-        msm.add(stream, 0, points);
-        msm.finish(stream, windowSums);
+    public void compute(GpuStream stream, DeviceBuffer witnessFields, DeviceBuffer result) {
+        msm.add(stream, 0, points, ScalarSource.gathered(witnessFields, slots));
+        msm.finish(stream, result);
     }
 
-    public Windows windows() {
-        return msm.digits().windows();
+    public Point read(MemorySegment result) {
+        return msm.read(result);
     }
 }

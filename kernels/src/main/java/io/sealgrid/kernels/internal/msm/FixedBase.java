@@ -23,6 +23,13 @@ public final class FixedBase {
     private static final int MAX_CHUNK = 1 << 22;
     private static final int POINTS_PER_INVERSION = 64;
 
+    private record MultiplyBase(
+            Group group, DeviceBuffer products, DeviceBuffer slots, int count, DeviceBuffer table, int width)
+            implements PointKernel {}
+
+    private record NormalizePoints(Group group, DeviceBuffer affine, DeviceBuffer points, int count)
+            implements PointKernel {}
+
     private final Group group;
     private final Session session;
     private final GpuStream stream;
@@ -34,7 +41,7 @@ public final class FixedBase {
         this.session = session;
         stream = session.newStream(false);
         slots = session.take(chunk * group.affineBytes());
-        products = session.take(chunk * PointKernels.xyzzBytes(group));
+        products = session.take(chunk * Coordinates.XYZZ.bytes(group));
     }
 
     /** See {@link Device#exponentiate}. */
@@ -63,24 +70,11 @@ public final class FixedBase {
         stream.uploadNow(hostTable, table);
         for (long done = 0; done < points.byteSize(); done += slots.bytes()) {
             MemorySegment chunk = points.asSlice(done, Math.min(slots.bytes(), points.byteSize() - done));
-            long count = chunk.byteSize() / group.affineBytes();
+            int count = (int) (chunk.byteSize() / group.affineBytes());
             stream.upload(chunk, slots);
+            stream.launchFor(count, new MultiplyBase(group, products, slots, count, table, width));
             stream.launchFor(
-                    PointKernels.name("multiply_base", group),
-                    count,
-                    PointKernels.THREADS,
-                    products.address(),
-                    slots.address(),
-                    count,
-                    table.address(),
-                    width);
-            stream.launchFor(
-                    PointKernels.name("normalize", group),
-                    Math.ceilDiv(count, POINTS_PER_INVERSION),
-                    PointKernels.THREADS,
-                    slots.address(),
-                    products.address(),
-                    count);
+                    Math.ceilDiv(count, POINTS_PER_INVERSION), new NormalizePoints(group, slots, products, count));
             stream.download(slots, chunk);
             stream.finish();
             pointsDone.accept(count);

@@ -25,12 +25,22 @@ public final class SelectionTable {
         stream.uploadNow(MemorySegment.ofArray(members), table);
     }
 
-    /** The circuit's variables, rounded up to a whole word. */
-    public int variables() {
-        return selection.wordCount() * Long.SIZE;
+    /** The member of a rank. */
+    public int variable(int rank) {
+        int low = 0;
+        int high = selection.wordCount() * Long.SIZE;
+        while (high - low > 1) {
+            int middle = (low + high) >>> 1;
+            if (selection.rank(middle) <= rank) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 
-    public long address() {
-        return table.address();
+    DeviceBuffer table() {
+        return table;
     }
 }

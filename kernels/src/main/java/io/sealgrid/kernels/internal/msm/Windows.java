@@ -2,15 +2,14 @@ package io.sealgrid.kernels.internal.msm;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -19,15 +18,10 @@ import java.util.stream.IntStream;
  */
 public record Windows(int count) {
     /** Four bits are the least for which the top digit still has a bucket. */
-    public static final int MAX_COUNT = 63;
+    static final int MAX_COUNT = 63;
 
     /** The sort takes 2^23 buckets, that is 24 bits. */
     private static final int MIN_COUNT = 11;
-
-    /** In field products. A bucket costs two full additions, less the first addition to it, which is free. */
-    private static final int POINT_COST = 10;
-
-    private static final int BUCKET_COST = 24;
 
     /** Neighbouring windows of one width. */
     record Run(int firstWindow, int windows, int width) {
@@ -45,12 +39,12 @@ public record Windows(int count) {
     }
 
     /** The cheapest for this many points, with at most so many buckets if that can be done. */
-    public static Windows cheapest(long points, long maxBuckets) {
+    static Windows cheapest(long points, long maxBuckets, Coordinates coordinates) {
         return IntStream.rangeClosed(MIN_COUNT, MAX_COUNT)
                 .mapToObj(Windows::new)
                 .filter(windows -> windows.buckets() <= maxBuckets || windows.count == MAX_COUNT)
-                .min(Comparator.comparingLong(
-                        windows -> POINT_COST * points * windows.count + BUCKET_COST * windows.buckets()))
+                .min(Comparator.comparingLong(windows -> Coordinates.ADDITION_COST * points * windows.count
+                        + coordinates.bucketCost() * windows.buckets()))
                 .orElseThrow();
     }
 
@@ -68,7 +62,7 @@ public record Windows(int count) {
                 .sum();
     }
 
-    long buckets() {
+    public long buckets() {
         return bucketsBefore(count);
     }
 
@@ -79,11 +73,17 @@ public record Windows(int count) {
         while (window < count) {
             int width = width(window);
             int sameWidth = (window < Fr.BITS % count ? Fr.BITS % count : count) - window;
-            int length = Math.clamp(Math.min(maxWindows, maxBuckets >> (width - 1)), 1, sameWidth);
+            int longest = Math.clamp(Math.min(maxWindows, maxBuckets >> (width - 1)), 1, sameWidth);
+            int length = Math.ceilDiv(sameWidth, Math.ceilDiv(sameWidth, longest));
             runs.add(new Run(window, length, width));
             window += length;
         }
         return runs;
+    }
+
+    /** One run for each width. */
+    List<Run> runs() {
+        return runs(Long.MAX_VALUE, Long.MAX_VALUE);
     }
 
     /** The top bit of every window but the last, in four limbs. */
@@ -93,11 +93,11 @@ public record Windows(int count) {
         return Arrays.copyOf(bits.toLongArray(), 4);
     }
 
-    /** The whole sum, by Horner's rule, from one Jacobian point a window. */
-    public Point combine(Group group, MemorySegment sums) {
-        Point total = group.identity();
-        for (int window = count - 1; window >= 0; window--) {
-            total = total.doubled(width(window)).plus(group.readJacobian(sums, window));
+    /** The whole sum, by Horner's rule, from that of each window. */
+    Point combine(IntFunction<Point> sums) {
+        Point total = sums.apply(count - 1);
+        for (int window = count - 2; window >= 0; window--) {
+            total = total.doubled(width(window)).plus(sums.apply(window));
         }
         return total;
     }

@@ -8,12 +8,15 @@ import io.sealgrid.kernels.host.Numa;
 import io.sealgrid.kernels.internal.circuit.WitnessFeed;
 import io.sealgrid.kernels.internal.driver.Gpu;
 import io.sealgrid.kernels.internal.driver.GpuEvent;
+import io.sealgrid.kernels.internal.driver.RightOfWay;
 import io.sealgrid.kernels.internal.driver.Session;
 import io.sealgrid.kernels.internal.driver.Timeline;
+import io.sealgrid.kernels.internal.msm.ScalarSource;
 import io.sealgrid.kernels.pipeline.Engine;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -61,14 +64,14 @@ public final class CudaEngine implements Engine {
             streams = new Timeline.Streams(
                     session, keys.stream().allMatch(key -> key.circuit().log2Domain() <= MAX_URGENT_LOG2_DOMAIN));
             witnessFree = session.newEvent();
-            layout = plan.allocate(choice, session);
+            Placement nearDevice = numa.placementOn(node.stream().boxed().toList());
+            layout = plan.allocate(choice, session, bytes -> session.pinnedMemory(bytes, nearDevice));
             for (ProvingKey key : keys) {
-                ProofSchedule schedule = requireNonNull(layout.schedules().get(key.circuit()));
+                ProofSchedule schedule = requireNonNull(layout.schedules().get(KeyLayout.of(key)));
                 session.pin(key.srs().memory());
                 schedule.load(streams.compute(), key.srs());
                 schedules.put(key, schedule);
             }
-            Placement nearDevice = numa.placementOn(node.stream().boxed().toList());
             long witnessBytes = keys.stream()
                     .mapToLong(key -> WitnessFeed.hostBytes(key.circuit()))
                     .max()
@@ -185,6 +188,7 @@ public final class CudaEngine implements Engine {
         }
 
         void queueDownload() {
+            RightOfWay.release(streams.compute());
             streams.compute().download(buffers.results(), results);
             streams.compute().record(done);
         }
@@ -192,12 +196,13 @@ public final class CudaEngine implements Engine {
         private void queueOwnStages(ProofSchedule schedule, List<Section> sections) {
             SlotLayout slotLayout = schedule.layout();
             timeline.reset();
+            RightOfWay.claim(streams.compute());
             timeline.upload("upload masks", masks.asSlice(0, slotLayout.maskBytes()), buffers.masks(), witnessFree);
             schedule.witnessFeed()
                     .feed(timeline, requireNonNull(assignment), witnessMemory, layout.witness(), witnessFree);
-            schedule.queueWitnessStages(timeline, sections, layout.witness(), buffers);
+            ScalarSource scalars = schedule.queueWitnessStages(timeline, sections, layout.witness(), buffers);
             streams.compute().record(witnessFree);
-            schedule.queueHSum(timeline, buffers.results());
+            schedule.queueHSum(timeline, scalars, buffers.results());
         }
 
         private Result await(Partition partition) {

@@ -9,15 +9,15 @@ import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.kernels.internal.driver.Region;
 import io.sealgrid.kernels.internal.driver.Timeline;
 import io.sealgrid.kernels.internal.msm.BitSums;
-import io.sealgrid.kernels.internal.msm.BucketMsm;
-import io.sealgrid.kernels.internal.msm.Digits;
+import io.sealgrid.kernels.internal.msm.Msm;
+import io.sealgrid.kernels.internal.msm.MsmPlan;
 import io.sealgrid.kernels.internal.msm.PointFeed;
+import io.sealgrid.kernels.internal.msm.ScalarSource;
 import io.sealgrid.kernels.internal.msm.SelectionTable;
-import io.sealgrid.kernels.internal.msm.Windows;
-import io.sealgrid.proofs.curve.Group;
-import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.r1cs.Query;
+import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.Map;
 
 /** For a witness of field elements: an MSM over each whole section, with the few bits summed in the same pass. */
 final class DenseSums implements WitnessSums {
-    private record Sum(SelectionTable selected, BucketMsm msm, BitSums bits) {}
+    private record Sum(SelectionTable selected, Msm msm, BitSums bits) {}
 
     private final SlotLayout layout;
     private final PointFeed feed;
@@ -36,22 +36,18 @@ final class DenseSums implements WitnessSums {
 
     DenseSums(SlotLayout layout, MemoryPlan.Choice choice, Card card, Allocator lasting, Region scratch) {
         this.layout = layout;
-        MemorySaving saving = choice.saving();
-        long domain = 1L << layout.circuit().log2Domain();
         Region shared = scratch.overlay();
-        feed = new PointFeed(choice.streams() ? saving.chunkPoints(domain) * Group.G1.affineBytes() : 0, shared);
+        feed = new PointFeed(choice.chunkBytes(layout.circuit()), shared);
         fieldVariables = new SelectionTable(layout.circuit().fields(), lasting);
-        for (Section section : Section.OF_WITNESS) {
-            Query query = layout.query(section);
+        for (Section section : layout.key().witnessSections()) {
+            Query query = layout.key().query(section);
             Region own = shared.overlay();
-            Digits digits = new Digits(
-                    Windows.cheapest(query.points(), saving.maxBuckets(domain)),
-                    own.take((long) query.points() * Fr.BYTES));
+            MsmPlan plan = choice.msm(layout.circuit(), section.group(), query.points());
             sums.put(
                     section,
                     new Sum(
                             selections.computeIfAbsent(query, _ -> new SelectionTable(query.variables(), lasting)),
-                            new BucketMsm(section.group(), digits, saving.maxDigits(domain), card, own),
+                            plan.layOut(section.group(), query.points(), query.fieldCount(), card, own),
                             new BitSums(section.group(), card, own)));
         }
     }
@@ -70,14 +66,13 @@ final class DenseSums implements WitnessSums {
             Sum sum = requireNonNull(sums.get(section));
             String stage = "msm " + section;
             List<DeviceBuffer> mask = List.of(buffers.masks().from(layout.maskOffset(section)));
-            timeline.kernels(
-                    stage, stream -> sum.msm().digits().recodeSelected(stream, fields, sum.selected(), fieldVariables));
+            ScalarSource scalars = ScalarSource.selected(fields, sum.selected(), fieldVariables);
             feed.feed(timeline, stage, requireNonNull(points.get(section)), (stream, firstPoint, chunk) -> {
-                sum.msm().add(stream, firstPoint, chunk);
+                sum.msm().add(stream, firstPoint, chunk, scalars);
                 sum.bits().add(stream, firstPoint, chunk, mask);
             });
             timeline.kernels(stage, stream -> {
-                sum.msm().finish(stream, buffers.results().from(SlotLayout.windowSumsOffset(section)));
+                sum.msm().finish(stream, buffers.results().from(SlotLayout.msmOffset(section)));
                 sum.bits().finish(stream, List.of(buffers.results().from(SlotLayout.bitSumOffset(section))));
             });
         }
@@ -88,7 +83,7 @@ final class DenseSums implements WitnessSums {
     public void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch) {}
 
     @Override
-    public Windows windows(Section section) {
-        return requireNonNull(sums.get(section)).msm().digits().windows();
+    public Point readMsm(Section section, MemorySegment result) {
+        return requireNonNull(sums.get(section)).msm().read(result);
     }
 }

@@ -11,12 +11,17 @@ import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.Region;
 import io.sealgrid.kernels.internal.driver.Session;
 import io.sealgrid.kernels.internal.msm.BitSums;
+import io.sealgrid.kernels.internal.msm.Coordinates;
+import io.sealgrid.kernels.internal.msm.MsmPlan;
 import io.sealgrid.kernels.internal.msm.PointFeed;
+import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.host.Sizes;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -25,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,11 +56,22 @@ public final class MemoryPlan {
     /**
      * A way to use the memory.
      *
-     * @param resident bytes of each circuit's sections that stay on the device; none where a circuit or section is missing
+     * @param resident bytes of each key's sections that stay on the device; none where a key or section is missing
      */
-    public record Choice(MemorySaving saving, boolean streams, Map<Circuit, Map<Section, Long>> resident) {
-        long residentBytes(Circuit circuit, Section section) {
-            return resident.getOrDefault(circuit, Map.of()).getOrDefault(section, 0L);
+    public record Choice(
+            MemorySaving saving, AffineUse affine, boolean streams, Map<KeyLayout, Map<Section, Long>> resident) {
+        long residentBytes(KeyLayout key, Section section) {
+            return resident.getOrDefault(key, Map.of()).getOrDefault(section, 0L);
+        }
+
+        MsmPlan msm(Circuit circuit, Group group, long points) {
+            return saving.msm(
+                    circuit.log2Domain(),
+                    saving.suitsAffine() && affine.covers(group, points) ? Coordinates.AFFINE : Coordinates.XYZZ);
+        }
+
+        long chunkBytes(Circuit circuit) {
+            return streams ? saving.chunkBytes(circuit.log2Domain()) : 0;
         }
 
         /** The most partitions that share a pass over l, a and b. */
@@ -72,7 +89,7 @@ public final class MemoryPlan {
     }
 
     /** The device memory of a prover. Only one witness is there at a time. */
-    record Layout(Map<Circuit, ProofSchedule> schedules, DeviceBuffer witness, List<WitnessSums.Buffers> slots) {}
+    record Layout(Map<KeyLayout, ProofSchedule> schedules, DeviceBuffer witness, List<WitnessSums.Buffers> slots) {}
 
     private record Need(long lasting, long scratch) {
         long total() {
@@ -81,45 +98,70 @@ public final class MemoryPlan {
     }
 
     private final Card card;
-    private final Map<Circuit, CircuitTables> tables = new LinkedHashMap<>();
+    private final Map<KeyLayout, CircuitTables> tables = new LinkedHashMap<>();
 
-    public MemoryPlan(List<Circuit> circuits, Card card) {
+    public MemoryPlan(List<KeyLayout> keys, Card card) {
         checkArgument(
-                !circuits.isEmpty() && Set.copyOf(circuits).size() == circuits.size(),
+                !keys.isEmpty()
+                        && keys.stream().map(KeyLayout::circuit).distinct().count() == keys.size(),
                 "a prover needs one key for each circuit");
         this.card = card;
-        circuits.stream()
-                .sorted(Comparator.comparingLong(
-                        circuit -> SrsLayout.of(circuit).bytes()))
-                .forEach(circuit -> tables.put(circuit, CircuitTables.of(circuit)));
+        keys.stream()
+                .sorted(Comparator.comparingLong(KeyLayout::bytes))
+                .forEach(key -> tables.put(key, CircuitTables.of(key)));
+    }
+
+    /** The groups in which the keys have an MSM that is large enough for affine additions. */
+    public Set<Group> groupsOfLargeMsms() {
+        return tables.keySet().stream()
+                .flatMap(key -> key.sections().stream()
+                        .filter(section -> AffineUse.isWorthwhile(
+                                section.group(),
+                                section == Section.H
+                                        ? key.points(section)
+                                        : key.query(section).fieldCount())))
+                .map(Section::group)
+                .collect(Collectors.toSet());
     }
 
     /** The fastest choice that takes at most {@code budget} bytes, the driver's included. */
-    public Choice choose(long budget) {
-        for (MemorySaving saving : List.of(MemorySaving.NONE, MemorySaving.SOME)) {
-            Choice resident = new Choice(saving, false, residentWithin(Long.MAX_VALUE));
+    public Choice choose(long budget, AffineUse affine) {
+        List<MemorySaving> savings = Arrays.stream(MemorySaving.values())
+                .filter(saving ->
+                        saving != MemorySaving.LITTLE || !affine.groups().isEmpty())
+                .toList();
+        for (MemorySaving saving : savings) {
+            Choice resident = resident(saving, affine);
             if (need(resident).total() <= budget) {
                 return resident;
             }
+            if (saving.canStream()) {
+                break;
+            }
         }
-        long least = 0;
-        for (MemorySaving saving : List.of(MemorySaving.SOME, MemorySaving.MOST)) {
-            least = need(streaming(saving, 0)).total();
+        long least = Long.MAX_VALUE;
+        for (MemorySaving saving :
+                savings.stream().filter(MemorySaving::canStream).toList()) {
+            least = Math.min(least, need(streaming(saving, affine, 0)).total());
             if (least <= budget) {
-                return streaming(saving, budget - least);
+                return streaming(saving, affine, budget - least);
             }
         }
         throw new DeviceException("%s is too small for %s: that needs %s of device memory, and %s may be used"
                 .formatted(card.name(), circuits(), Sizes.format(least), Sizes.format(budget)));
     }
 
-    /** Streams all but {@code residentBytes} of the SRS. */
-    public Choice streaming(MemorySaving saving, long residentBytes) {
-        return new Choice(saving, true, residentWithin(residentBytes));
+    public Choice resident(MemorySaving saving, AffineUse affine) {
+        return new Choice(saving, affine, false, residentWithin(Long.MAX_VALUE));
     }
 
-    public Layout allocate(Choice choice, Allocator memory) {
-        return layOut(choice, memory, new Region(memory.take(need(choice).scratch())));
+    /** Streams all but {@code residentBytes} of the SRS. */
+    public Choice streaming(MemorySaving saving, AffineUse affine, long residentBytes) {
+        return new Choice(saving, affine, true, residentWithin(residentBytes));
+    }
+
+    public Layout allocate(Choice choice, Allocator memory, LongFunction<MemorySegment> hostMemory) {
+        return layOut(choice, memory, new Region(memory.take(need(choice).scratch())), hostMemory);
     }
 
     MemoryUse use(Choice choice) {
@@ -128,28 +170,28 @@ public final class MemoryPlan {
                 .mapToLong(Long::longValue)
                 .sum();
         long streamed = 0;
-        for (Circuit circuit : tables.keySet()) {
+        for (KeyLayout key : tables.keySet()) {
             for (Section section : EnumSet.complementOf(EnumSet.of(Section.B1))) {
-                streamed += SrsLayout.of(circuit).bytes(section) - choice.residentBytes(circuit, section);
+                streamed += key.bytes(section) - choice.residentBytes(key, section);
             }
         }
         return new MemoryUse(need(choice).total(), resident, streamed);
     }
 
     /** The small circuits come first. */
-    private Map<Circuit, Map<Section, Long>> residentWithin(long bytes) {
-        Map<Circuit, Map<Section, Long>> resident = new HashMap<>();
+    private Map<KeyLayout, Map<Section, Long>> residentWithin(long bytes) {
+        Map<KeyLayout, Map<Section, Long>> resident = new HashMap<>();
         long left = bytes;
-        for (Circuit circuit : tables.keySet()) {
+        for (KeyLayout key : tables.keySet()) {
             Map<Section, Long> sections = new EnumMap<>(Section.class);
             for (Section section : MOST_READ_FIRST) {
-                long whole = SrsLayout.of(circuit).bytes(section);
+                long whole = key.bytes(section);
                 long room = left / Session.GRANULE * Session.GRANULE;
                 long part = whole <= room ? whole : room / PointFeed.GRANULE * PointFeed.GRANULE;
                 sections.put(section, part);
                 left -= rounded(part);
             }
-            resident.put(circuit, sections);
+            resident.put(key, sections);
         }
         return resident;
     }
@@ -157,31 +199,31 @@ public final class MemoryPlan {
     private Need need(Choice choice) {
         Region lasting = Region.imaginary();
         Region scratch = Region.imaginary();
-        layOut(choice, bytes -> lasting.take(rounded(bytes)).slice(0, bytes), scratch);
+        layOut(choice, bytes -> lasting.take(rounded(bytes)).slice(0, bytes), scratch, _ -> MemorySegment.NULL);
         return new Need(lasting.neededBytes(), scratch.neededBytes());
     }
 
-    private Layout layOut(Choice choice, Allocator lasting, Region scratch) {
-        Map<Circuit, ProofSchedule> schedules = new HashMap<>();
-        tables.forEach(
-                (circuit, packed) -> schedules.put(circuit, new ProofSchedule(packed, choice, card, lasting, scratch)));
-        long maskBytes = largest(circuit -> new SlotLayout(circuit).maskBytes());
-        long slotCount = largest(choice::slots);
-        // One allocation, since the driver would round each mask up.
-        Region masks = new Region(lasting.take(slotCount * Region.aligned(maskBytes)));
+    private Layout layOut(Choice choice, Allocator lasting, Region scratch, LongFunction<MemorySegment> hostMemory) {
+        Map<KeyLayout, ProofSchedule> schedules = new HashMap<>();
+        tables.forEach((key, packed) ->
+                schedules.put(key, new ProofSchedule(key, packed, choice, card, lasting, scratch, hostMemory)));
+        long slotBytes = Region.aligned(largest(key -> new SlotLayout(key).maskBytes()));
+        long slotCount = largest(key -> choice.slots(key.circuit()));
+        // One allocation, since the driver would round each piece up.
+        Region forSlots = new Region(lasting.take(slotCount * (slotBytes + Region.aligned(SlotLayout.RESULT_BYTES))));
         List<WitnessSums.Buffers> slots = Stream.generate(
-                        () -> new WitnessSums.Buffers(masks.take(maskBytes), lasting.take(SlotLayout.RESULT_BYTES)))
+                        () -> new WitnessSums.Buffers(forSlots.take(slotBytes), forSlots.take(SlotLayout.RESULT_BYTES)))
                 .limit(slotCount)
                 .toList();
-        return new Layout(schedules, lasting.take(largest(Witness::bytes)), slots);
+        return new Layout(schedules, lasting.take(largest(key -> Witness.bytes(key.circuit()))), slots);
     }
 
-    private long largest(ToLongFunction<Circuit> size) {
+    private long largest(ToLongFunction<KeyLayout> size) {
         return tables.keySet().stream().mapToLong(size).max().orElseThrow();
     }
 
     private String circuits() {
-        return tables.keySet().stream().map(Circuit::name).collect(Collectors.joining(" and "));
+        return tables.keySet().stream().map(key -> key.circuit().name()).collect(Collectors.joining(" and "));
     }
 
     private static long rounded(long bytes) {

@@ -3,31 +3,37 @@ package io.sealgrid.kernels.internal.prover;
 import static java.util.Objects.requireNonNull;
 
 import io.sealgrid.kernels.internal.circuit.CircuitTables;
-import io.sealgrid.kernels.internal.circuit.RowTables;
+import io.sealgrid.kernels.internal.circuit.Rows;
 import io.sealgrid.kernels.internal.circuit.WitnessFeed;
 import io.sealgrid.kernels.internal.driver.Allocator;
 import io.sealgrid.kernels.internal.driver.Card;
+import io.sealgrid.kernels.internal.driver.ConstantTables;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.kernels.internal.driver.Region;
 import io.sealgrid.kernels.internal.driver.Timeline;
-import io.sealgrid.kernels.internal.msm.BucketMsm;
-import io.sealgrid.kernels.internal.msm.Digits;
+import io.sealgrid.kernels.internal.msm.Msm;
 import io.sealgrid.kernels.internal.msm.PointFeed;
-import io.sealgrid.kernels.internal.msm.Windows;
+import io.sealgrid.kernels.internal.msm.ScalarSource;
+import io.sealgrid.kernels.internal.quotient.CosetQuotient;
 import io.sealgrid.kernels.internal.quotient.Quotient;
+import io.sealgrid.kernels.internal.quotient.SlopeQuotient;
+import io.sealgrid.kernels.internal.quotient.Transforms;
+import io.sealgrid.kernels.internal.quotient.Workspace;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
-import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.QuerySums;
 import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.groth16.Srs;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /**
  * One proving key on one GPU: its tables, and the order of the kernels that make a proof.
@@ -36,39 +42,51 @@ import java.util.Map;
  * The scratch is shared by stages that follow each other on one stream.
  */
 final class ProofSchedule {
-    private final Circuit circuit;
+    /** In PoRep and SnapDeals, this share of the rows has a scalar for the basis that is not zero. */
+    private static final double NONZERO_AMONG_BITS = 0.69;
+
     private final SlotLayout layout;
     private final WitnessFeed witnessFeed;
-    private final RowTables.OnDevice rows;
+    private final ConstantTables rowTables;
+    private final Function<DeviceBuffer, Rows> rows;
     private final Quotient quotient;
-    private final DeviceBuffer coefficients;
-    private final BucketMsm hMsm;
+    private final Msm hMsm;
     private final PointFeed hFeed;
     private final WitnessSums sums;
     private final Map<Section, DeviceBuffer> resident = new EnumMap<>(Section.class);
     private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
 
-    ProofSchedule(CircuitTables tables, MemoryPlan.Choice choice, Card card, Allocator lasting, Region scratch) {
-        circuit = tables.circuit();
-        layout = new SlotLayout(circuit);
+    ProofSchedule(
+            KeyLayout key,
+            CircuitTables tables,
+            MemoryPlan.Choice choice,
+            Card card,
+            Allocator lasting,
+            Region scratch,
+            LongFunction<MemorySegment> hostMemory) {
+        Circuit circuit = key.circuit();
         MemorySaving saving = choice.saving();
-        long domain = 1L << circuit.log2Domain();
+        boolean dense = WitnessSums.isDense(circuit);
+        layout = new SlotLayout(key);
         witnessFeed = tables.placeWitnessFeed(card, lasting);
-        rows = tables.rows().place(lasting);
-        quotient = new Quotient(circuit.log2Domain(), saving.fineTwiddleBits(), lasting);
-        for (Section section : Section.values()) {
-            resident.put(section, lasting.take(choice.residentBytes(circuit, section)));
-        }
-        sums = WitnessSums.isDense(circuit)
+        rowTables = new ConstantTables(lasting);
+        rows = tables.rows().place(rowTables);
+        key.sections().forEach(section -> resident.put(section, lasting.take(choice.residentBytes(key, section))));
+        sums = dense
                 ? new DenseSums(layout, choice, card, lasting, scratch)
                 : new SparseSums(layout, choice, card, lasting, scratch);
 
-        // The digits of H take the place of the second transform buffer, and its MSM that of the first.
+        // The MSM over h takes the place of the quotient's spare vectors.
         Region forH = scratch.overlay();
-        Digits digits = new Digits(Windows.cheapest(domain, saving.maxBuckets(domain)), forH.take(domain * Fr.BYTES));
-        coefficients = forH.overlay().take(domain * Fr.BYTES);
-        hMsm = new BucketMsm(Group.G1, digits, saving.maxDigits(domain), card, forH);
-        hFeed = new PointFeed(choice.streams() ? saving.chunkPoints(domain) * Group.G1.affineBytes() : 0, forH);
+        Transforms transforms = new Transforms(circuit.log2Domain(), saving.fineTwiddleBits(key), lasting);
+        Workspace workspace = Workspace.layOut(circuit.log2Domain(), saving.spareVectors(key), forH, hostMemory);
+        quotient = key.derived()
+                ? new SlopeQuotient(transforms, workspace, lasting)
+                : new CosetQuotient(transforms, workspace, lasting);
+        long count = key.points(Section.H);
+        long nonzero = key.derived() && !dense ? (long) (count * NONZERO_AMONG_BITS) : count;
+        hMsm = choice.msm(circuit, Group.G1, count).layOut(Group.G1, count, nonzero, card, forH);
+        hFeed = new PointFeed(choice.chunkBytes(circuit), forH);
     }
 
     SlotLayout layout() {
@@ -84,7 +102,7 @@ final class ProofSchedule {
         resident.forEach(
                 (section, buffer) -> points.put(section, new PointFeed.Points(section, srs.points(section), buffer)));
         witnessFeed.load(stream);
-        rows.load(stream);
+        rowTables.load(stream);
         quotient.load(stream);
         sums.load(stream, points);
         points.values()
@@ -92,24 +110,23 @@ final class ProofSchedule {
                         section.host().asSlice(0, section.resident().bytes()), section.resident()));
     }
 
-    /** Queues all that reads the witness: the sums of the field variables, and the quotient. */
-    void queueWitnessStages(
+    /** Queues all that reads the witness: the sums of the field variables, and the quotient, whose scalars it returns. */
+    ScalarSource queueWitnessStages(
             Timeline timeline, List<Section> sections, DeviceBuffer witness, WitnessSums.Buffers buffers) {
-        sums.queueOwn(timeline, sections, witness.from(Witness.bitBytes(circuit)), buffers);
-        quotient.compute(
-                timeline,
-                (side, values) -> timeline.kernels("rows", stream -> rows.evaluate(stream, side, witness, values)),
-                coefficients,
-                hMsm.digits().planes());
+        sums.queueOwn(timeline, sections, witness.from(Witness.bitBytes(layout.circuit())), buffers);
+        return quotient.compute(timeline, rows.apply(witness));
     }
 
     /** Must come right after {@link #queueWitnessStages}. */
-    void queueHSum(Timeline timeline, DeviceBuffer results) {
+    void queueHSum(Timeline timeline, ScalarSource scalars, DeviceBuffer results) {
         String stage = "msm " + Section.H;
-        timeline.kernels(stage, stream -> hMsm.digits().recodeReversed(stream, coefficients));
         hFeed.begin(timeline);
-        hFeed.feed(timeline, stage, requireNonNull(points.get(Section.H)), hMsm::add);
-        timeline.kernels(stage, stream -> hMsm.finish(stream, results.from(SlotLayout.windowSumsOffset(Section.H))));
+        hFeed.feed(
+                timeline,
+                stage,
+                requireNonNull(points.get(Section.H)),
+                (stream, firstPoint, chunk) -> hMsm.add(stream, firstPoint, chunk, scalars));
+        timeline.kernels(stage, stream -> hMsm.finish(stream, results.from(SlotLayout.msmOffset(Section.H))));
     }
 
     /** Queues the work that a batch of partitions shares. */
@@ -119,14 +136,13 @@ final class ProofSchedule {
 
     /** Finishes the sums on the host. */
     QuerySums read(MemorySegment results, List<Section> sections) {
-        Point h = hMsm.digits().windows().combine(Group.G1, results.asSlice(SlotLayout.windowSumsOffset(Section.H)));
+        Point h = quotient.corrected(hMsm.read(results.asSlice(SlotLayout.msmOffset(Section.H))));
         return QuerySums.of(h, sections, section -> read(results, section));
     }
 
     private Point read(MemorySegment results, Section section) {
         Point bits = section.group().readJacobian(results.asSlice(SlotLayout.bitSumOffset(section)), 0);
-        return sums.windows(section)
-                .combine(section.group(), results.asSlice(SlotLayout.windowSumsOffset(section)))
+        return sums.readMsm(section, results.asSlice(SlotLayout.msmOffset(section)))
                 .plus(bits);
     }
 }

@@ -12,9 +12,10 @@ import io.sealgrid.kernels.internal.driver.Timeline;
 import io.sealgrid.kernels.internal.msm.BitSums;
 import io.sealgrid.kernels.internal.msm.FieldMsm;
 import io.sealgrid.kernels.internal.msm.PointFeed;
-import io.sealgrid.kernels.internal.msm.Windows;
 import io.sealgrid.proofs.curve.Group;
+import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.groth16.Section;
+import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -33,20 +34,24 @@ final class SparseSums implements WitnessSums {
 
     SparseSums(SlotLayout layout, MemoryPlan.Choice choice, Card card, Allocator lasting, Region scratch) {
         this.layout = layout;
-        long domain = 1L << layout.circuit().log2Domain();
-        for (Section section : Section.OF_WITNESS) {
+        long chunkPoints =
+                (1L << layout.circuit().log2Domain()) / CHUNK_DIVISOR / (choice.saving() == MemorySaving.ALL ? 2 : 1);
+        for (Section section : layout.key().witnessSections()) {
             fieldMsms.put(
                     section,
                     new FieldMsm(
                             section.group(),
-                            layout.query(section),
-                            choice.saving().maxDigits(domain),
+                            layout.key().query(section),
+                            choice.msm(
+                                    layout.circuit(),
+                                    section.group(),
+                                    layout.key().query(section).fieldCount()),
                             card,
                             lasting,
                             scratch.overlay()));
         }
         Region forBits = scratch.overlay();
-        feed = new PointFeed(choice.streams() ? domain / CHUNK_DIVISOR * Group.G1.affineBytes() : 0, forBits);
+        feed = new PointFeed(choice.streams() ? chunkPoints * Group.G1.affineBytes() : 0, forBits);
         for (Group group : Group.values()) {
             Region forGroup = forBits.overlay();
             bitSums.put(
@@ -68,8 +73,8 @@ final class SparseSums implements WitnessSums {
     public void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer fields, Buffers buffers) {
         for (Section section : sections) {
             FieldMsm msm = requireNonNull(fieldMsms.get(section));
-            DeviceBuffer windowSums = buffers.results().from(SlotLayout.windowSumsOffset(section));
-            timeline.kernels("msm " + section, stream -> msm.compute(stream, fields, windowSums));
+            DeviceBuffer result = buffers.results().from(SlotLayout.msmOffset(section));
+            timeline.kernels("msm " + section, stream -> msm.compute(stream, fields, result));
         }
     }
 
@@ -97,8 +102,8 @@ final class SparseSums implements WitnessSums {
     }
 
     @Override
-    public Windows windows(Section section) {
-        return requireNonNull(fieldMsms.get(section)).windows();
+    public Point readMsm(Section section, MemorySegment result) {
+        return requireNonNull(fieldMsms.get(section)).read(result);
     }
 
     private static List<List<DeviceBuffer>> inGroups(Stream<DeviceBuffer> buffers) {

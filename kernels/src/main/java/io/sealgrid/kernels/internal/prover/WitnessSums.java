@@ -4,9 +4,10 @@ import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.kernels.internal.driver.Timeline;
 import io.sealgrid.kernels.internal.msm.PointFeed;
-import io.sealgrid.kernels.internal.msm.Windows;
+import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.r1cs.Circuit;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 
@@ -28,5 +29,6 @@ sealed interface WitnessSums permits SparseSums, DenseSums {
     /** Queues the rest, for a batch of partitions. */
     void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch);
 
-    Windows windows(Section section);
+    /** The sum over a section's field variables, from the host's copy of its MSM's result. */
+    Point readMsm(Section section, MemorySegment result);
 }
