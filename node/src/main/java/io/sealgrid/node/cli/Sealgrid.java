@@ -8,6 +8,7 @@ import io.sealgrid.node.internal.admin.DrainCommand;
 import io.sealgrid.node.internal.admin.StatusCommand;
 import io.sealgrid.node.internal.frontends.DamoclesCommand;
 import io.sealgrid.node.internal.frontends.GatewayCommand;
+import io.sealgrid.node.internal.host.BenchKernelsCommand;
 import io.sealgrid.node.internal.host.DoctorCommand;
 import io.sealgrid.node.internal.host.NodeCommand;
 import io.sealgrid.node.internal.host.SelfTestCommand;
@@ -125,6 +126,7 @@ final class Sealgrid {
                 .addSubcommand(new WitnessCommand(context))
                 .addSubcommand(new SelfTestCommand(context))
                 .addSubcommand(new BenchCommand(context))
+                .addSubcommand(new BenchKernelsCommand(context))
                 .addSubcommand(new CompletionCommand(context))
                 .registerConverter(CircuitId.class, converter(CircuitId::parse))
                 .registerConverter(MinerId.class, converter(MinerId::parse))
