@@ -9,8 +9,19 @@ import java.util.List;
  *
  * @param residentBytes the memory that the process holds, the SRS included
  * @param devices none while the node loads
+ * @param derivedKeys the circuits that are loaded with a derived key
  */
-public record NodeStatus(String state, Duration uptime, long residentBytes, List<Pool> pools, List<Device> devices) {
+public record NodeStatus(
+        String state,
+        Duration uptime,
+        long residentBytes,
+        List<Pool> pools,
+        List<Device> devices,
+        List<String> derivedKeys) {
+    public NodeStatus(String state, Duration uptime, long residentBytes, List<Pool> pools, List<Device> devices) {
+        this(state, uptime, residentBytes, pools, devices, List.of());
+    }
+
     /** A thread pool's real limit. */
     public record Pool(String name, int threads) {}
 

@@ -15,6 +15,7 @@ final class StatusCodec {
                 .setResidentBytes(status.residentBytes())
                 .addAllPools(Wire.map(status.pools(), StatusCodec::writePool))
                 .addAllDevices(Wire.map(status.devices(), StatusCodec::writeDevice))
+                .addAllDerivedKeys(status.derivedKeys())
                 .build();
     }
 
@@ -24,7 +25,8 @@ final class StatusCodec {
                 Duration.ofMillis(in.getUptimeMillis()),
                 in.getResidentBytes(),
                 Wire.map(in.getPoolsList(), pool -> new NodeStatus.Pool(pool.getName(), pool.getThreads())),
-                Wire.map(in.getDevicesList(), StatusCodec::readDevice));
+                Wire.map(in.getDevicesList(), StatusCodec::readDevice),
+                List.copyOf(in.getDerivedKeysList()));
     }
 
     private static Grid.Pool writePool(NodeStatus.Pool pool) {

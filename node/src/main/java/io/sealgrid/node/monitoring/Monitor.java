@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -73,7 +74,8 @@ public final class Monitor implements StatusService {
                 Duration.ofMillis(ManagementFactory.getRuntimeMXBean().getUptime()),
                 ProcessUse.rssBytes(),
                 pools,
-                devices().stream().map(this::describe).toList());
+                devices().stream().map(this::describe).toList(),
+                Optional.ofNullable(node).map(Node::derivedKeys).orElse(List.of()));
     }
 
     String state() {

@@ -9,6 +9,7 @@ import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.internal.device.CircuitScheduler;
+import io.sealgrid.node.internal.device.DerivedKeyTrials;
 import io.sealgrid.node.internal.device.DeviceGate;
 import io.sealgrid.node.internal.device.DeviceSupervisor;
 import io.sealgrid.node.internal.device.FaultHistory;
@@ -75,10 +76,12 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
         start.checkRoom(SrsBudget.residentSets(plan.circuits()), options);
         store = new SrsStore(loader(plan, start.sound()), start.sound());
         fill(store, plan, devices);
+        DerivedKeyTrials trials =
+                new DerivedKeyTrials((circuit, derived) -> scheduler().reload(circuit, derived));
         for (Device device : devices) {
             DeviceGate gate = new DeviceGate(device.info(), store, System::nanoTime);
             ProverLauncher launcher =
-                    new ProverLauncher(device, gate, store, options, plan.testProof(), plan.blinding());
+                    new ProverLauncher(device, gate, store, trials, options, plan.testProof(), plan.blinding());
             supervisors.put(device.info().id(), new DeviceSupervisor(gate, launcher, timeouts(plan, device), this));
         }
         scheduler = new CircuitScheduler(store, supervisors());
@@ -90,8 +93,10 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
     static KeyLoader loader(NodePlan plan, List<Device> devices) {
         return new KeyLoader() {
             @Override
-            public ProvingKey load(CircuitId circuit) {
-                return plan.keys().load(circuit, List.copyOf(devices));
+            public ProvingKey load(CircuitId circuit, boolean mayBeDerived) {
+                return mayBeDerived
+                        ? plan.keys().load(circuit, List.copyOf(devices))
+                        : plan.keys().loadUnderived(circuit, List.copyOf(devices));
             }
 
             @Override
@@ -152,6 +157,10 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
 
     Optional<ServedKey> key(String circuit) {
         return requireNonNull(store).served(circuit);
+    }
+
+    List<CircuitId> derivedKeys() {
+        return requireNonNull(store).derived();
     }
 
     CircuitScheduler scheduler() {

@@ -7,6 +7,7 @@ import io.sealgrid.client.messages.DeviceState;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.DeviceInfo;
 import io.sealgrid.kernels.MemoryUse;
+import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.host.Sizes;
 import io.sealgrid.proofs.internal.concurrent.Completions;
 import java.nio.file.Path;
@@ -100,6 +101,11 @@ public final class Node implements AutoCloseable {
 
     public List<DeviceSnapshot> devices() {
         return pool.snapshots();
+    }
+
+    /** The circuits that are loaded with a derived key. */
+    public List<String> derivedKeys() {
+        return pool.derivedKeys().stream().map(CircuitId::toString).toList();
     }
 
     /** Whether the node is in the farm, and some device takes work. */

@@ -40,6 +40,11 @@ public record NodePlan(
     public interface KeySource {
         ProvingKey load(CircuitId circuit, List<Device> devices);
 
+        /** The same without a derived key, for when that is in doubt. */
+        default ProvingKey loadUnderived(CircuitId circuit, List<Device> devices) {
+            return load(circuit, devices);
+        }
+
         /** Empty if only loading tells. Such a key stays loaded. */
         default Optional<VerifyingKey> verifyingKey(CircuitId circuit) {
             return Optional.empty();

@@ -12,6 +12,7 @@ import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.Proof;
+import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.r1cs.Assignment;
 import io.sealgrid.proofs.r1cs.UnsatisfiedException;
@@ -66,8 +67,10 @@ record PartitionRun(
             Predicate<Proof> isValid = key.verifier().prepare(assignment.inputs());
             PartitionProof proof = onDevice(assignment);
             if (!isValid.test(proof.proof())) {
-                throw new DeviceException("its proof does not verify");
+                rejectProof();
+                return Optional.empty();
             }
+            supervisor.trials().noteValid(request.device(), key.circuit(), provingKey());
             byte[] bytes = proof.proof().toBytes();
 
             Duration elapsed = Duration.ofNanos(System.nanoTime() - admission.startNanos());
@@ -85,6 +88,24 @@ record PartitionRun(
             }
             return Optional.empty();
         }
+    }
+
+    /** Only a quarantine restarts the prover of Winning PoSt, and so gives it another key. */
+    private void rejectProof() {
+        boolean keyIsSuspect = supervisor
+                .trials()
+                .noteWrong(request.device(), admission.prover(), key.circuit(), provingKey())
+                .isPresent();
+        if (keyIsSuspect && !ServedKey.isExpress(key.circuit())) {
+            finish(Outcome.DROPPED, Reply.unavailable("is setting its derived key aside"));
+        } else {
+            String suspicion = keyIsSuspect ? " with the derived key, which is set aside" : "";
+            supervisor.fail(admission, new DeviceException("its proof does not verify" + suspicion));
+        }
+    }
+
+    private ProvingKey provingKey() {
+        return admission.prover().key(key.circuit());
     }
 
     private PartitionProof onDevice(Assignment assignment) {

@@ -20,6 +20,7 @@ public final class StatusJson {
             double uptimeSeconds,
             long residentBytes,
             Map<String, Integer> threads,
+            List<String> derivedKeys,
             List<Device> devices) {}
 
     private record Device(
@@ -64,6 +65,7 @@ public final class StatusJson {
                         status.residentBytes(),
                         status.pools().stream()
                                 .collect(ImmutableMap.toImmutableMap(NodeStatus.Pool::name, NodeStatus.Pool::threads)),
+                        status.derivedKeys(),
                         status.devices().stream().map(StatusJson::device).toList());
         };
     }

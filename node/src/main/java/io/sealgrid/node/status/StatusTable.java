@@ -65,12 +65,13 @@ public final class StatusTable {
         return switch (entry) {
             case Entry.Unknown(String node, String why) -> "node %s %s".formatted(node, why);
             case Entry.Answered(String node, NodeStatus status) ->
-                "node %s is %s; up %s, %s of RAM; threads: %s"
+                "node %s is %s; up %s, %s of RAM; derived keys: %s; threads: %s"
                         .formatted(
                                 node,
                                 status.state(),
                                 time(status.uptime()),
                                 Sizes.format(status.residentBytes()),
+                                status.derivedKeys().isEmpty() ? "none" : String.join(", ", status.derivedKeys()),
                                 status.pools().stream()
                                         .map(pool -> pool.name() + " " + pool.threads())
                                         .collect(joining(", ")));

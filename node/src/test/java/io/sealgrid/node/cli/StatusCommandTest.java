@@ -73,7 +73,8 @@ class StatusCommandTest {
             assertThat(shown.at("/name").asText()).isEqualTo(node.name());
             assertThat(shown.at("/threads")).hasToString("{\"witness\":3,\"public\":4,\"system\":8,\"striped\":2}");
             JsonNode card = shown.at("/devices/0");
-            assertThat(JsonKeys.of(shown)).isEqualTo("name state uptime_seconds resident_bytes threads devices");
+            assertThat(JsonKeys.of(shown))
+                    .isEqualTo("name state uptime_seconds resident_bytes threads derived_keys devices");
             assertThat(JsonKeys.of(card))
                     .isEqualTo("id name state reason circuits resident depth running queued waiting_clients proved"
                             + " failed bad_input reused busy kernels partitions_per_minute memory_bytes used_bytes"
@@ -87,6 +88,7 @@ class StatusCommandTest {
             assertThat(card.at("/resident_srs_bytes").asLong()).isEqualTo(ForgingDevice.MEMORY.residentSrsBytes());
             assertThat(table)
                     .startsWith("node " + node.name() + " is ready; up ")
+                    .contains("derived keys: none;")
                     .containsPattern("GPU-0 +simulated +serving +1/4 +0 .* 3.0 GiB of 4.0 GiB +porep-2KiB +f0\\S+ #0, ")
                     .contains("nodes 1, devices 1, running 1, queued 0");
         }
@@ -154,14 +156,22 @@ class StatusCommandTest {
                 new NodeStatus.Counts(4, 5, 6, 7),
                 new NodeStatus.Use(0.5, 0.25, 8),
                 new NodeStatus.Memory(40, 30, 20, 10));
-        NodeStatus status =
-                new NodeStatus("ready", Duration.ofHours(3), 99, List.of(new NodeStatus.Pool("p", 2)), List.of(device));
+        NodeStatus status = new NodeStatus(
+                "ready",
+                Duration.ofHours(3),
+                99,
+                List.of(new NodeStatus.Pool("p", 2)),
+                List.of(device),
+                List.of("snap-2KiB"));
 
         assertThat(NodeStatus.decode(status.encode())).isEqualTo(status);
         assertThat(StatusTable.of(List.of(new Survey.Entry.Answered(text, status))))
                 .hasLineCount(6)
                 .doesNotContain("\033")
-                .contains("quarantined: a?node b?[2J", "porep-2KiB,[snap-2KiB] (10 bytes streams)");
+                .contains(
+                        "quarantined: a?node b?[2J",
+                        "derived keys: snap-2KiB;",
+                        "porep-2KiB,[snap-2KiB] (10 bytes streams)");
     }
 
     @Test

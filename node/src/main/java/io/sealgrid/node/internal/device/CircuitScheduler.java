@@ -100,6 +100,21 @@ public final class CircuitScheduler {
         });
     }
 
+    /** Loads a key again, with or without its derived key. Devices first finish what they have of it. */
+    public synchronized CompletableFuture<Reply> reload(CircuitId circuit, boolean derived) {
+        return onLoader(() -> {
+            store.allowDerived(circuit, derived);
+            if (ServedKey.isExpress(circuit)) {
+                store.swap(circuit);
+            } else if (store.isLoaded(circuit)) {
+                retire(circuit);
+                store.evict(circuit);
+                store.load(circuit).close();
+            }
+            return new Reply.Done();
+        });
+    }
+
     /** Stops a load that is under way. */
     public void close() {
         loader.shutdownNow();

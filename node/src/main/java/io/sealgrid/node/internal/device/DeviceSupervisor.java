@@ -75,6 +75,10 @@ public final class DeviceSupervisor {
         return gate;
     }
 
+    public DerivedKeyTrials trials() {
+        return launcher.trials();
+    }
+
     /** Starts the first provers. If that fails, the caller quarantines the device or gives up. */
     public CompletableFuture<Void> open() {
         return CompletableFuture.runAsync(() -> within(timeouts.start(), "start", launcher::open), thread);
@@ -224,6 +228,8 @@ public final class DeviceSupervisor {
                 gate.occupy(prover, spent.plus(cost));
                 LOG.info("device {} changed to {} in {} ms", id(), circuit, cost.toMillis());
             });
+        } catch (SuspectKeyException suspect) {
+            LOG.info("device {} waits for the official key of {}", id(), circuit);
         } catch (RuntimeException failure) {
             gate.failedToLoad(circuit, String.valueOf(failure.getMessage()));
             failIdle("cannot start %s: %s".formatted(circuit, failure.getMessage()));

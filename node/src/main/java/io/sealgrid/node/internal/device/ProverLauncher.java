@@ -10,9 +10,9 @@ import io.sealgrid.kernels.selftest.SelfTest;
 import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.node.internal.srs.SrsStore;
 import io.sealgrid.node.testproof.TestProof;
+import io.sealgrid.node.testproof.TestProofException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Blinding;
-import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.r1cs.Circuit;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,6 +29,7 @@ public final class ProverLauncher {
     private final Device device;
     private final DeviceGate gate;
     private final SrsStore store;
+    private final DerivedKeyTrials trials;
     private final boolean testProof;
     private final Supplier<Blinding> blinding;
     private final ProverOptions options;
@@ -43,20 +44,38 @@ public final class ProverLauncher {
             Device device,
             DeviceGate gate,
             SrsStore store,
+            DerivedKeyTrials trials,
             ProverOptions options,
             boolean testProof,
             Supplier<Blinding> blinding) {
         this.device = device;
         this.gate = gate;
         this.store = store;
+        this.trials = trials;
         this.testProof = testProof;
         this.blinding = blinding;
         this.options = options;
         lastCircuit = circuits(false).filter(store::isLoaded).findFirst();
     }
 
-    /** Starts with the first circuit that is loaded. Test proofs of the others come before, so that a bad file shows now. */
+    DerivedKeyTrials trials() {
+        return trials;
+    }
+
+    /** The first start. It waits for the official key if a derived one fails, so that the node is ready with a verdict. */
     void open() {
+        while (true) {
+            try {
+                openLoaded();
+                return;
+            } catch (SuspectKeyException suspect) {
+                suspect.awaitReplacement();
+            }
+        }
+    }
+
+    /** Starts with the first circuit that is loaded. Test proofs of the others come before, so that a bad file shows now. */
+    private void openLoaded() {
         List<CircuitId> loaded = circuits(false).filter(store::isLoaded).toList();
 
         if (testProof) {
@@ -130,19 +149,36 @@ public final class ProverLauncher {
 
     private RunningProver startWith(List<SrsStore.Lease> leases) {
         try {
-            List<ProvingKey> untested = leases.stream()
-                    .filter(lease -> testProof && !tested.contains(lease.circuit()))
-                    .map(SrsStore.Lease::key)
-                    .toList();
             Prover started =
                     device.start(leases.stream().map(SrsStore.Lease::key).toList(), optionsLeft());
-            RunningProver prover = new RunningProver(
-                    new TestProof(untested, blinding).passed(device.info().id(), started), leases);
+            leases.stream().filter(this::needsTest).forEach(lease -> test(started, lease));
+            RunningProver prover = new RunningProver(started, leases);
             tested.addAll(prover.circuits());
             return prover;
         } catch (RuntimeException failure) {
             leases.forEach(SrsStore.Lease::close);
             throw failure;
+        }
+    }
+
+    /** Winning PoSt has no time to find out that its derived key is wrong. */
+    private boolean needsTest(SrsStore.Lease lease) {
+        return !tested.contains(lease.circuit())
+                && (testProof
+                        || (ServedKey.isExpress(lease.circuit())
+                                && lease.key().srs().isDerived()));
+    }
+
+    /** Closes the prover if it fails. */
+    private void test(Prover prover, SrsStore.Lease lease) {
+        String id = device.info().id();
+        try {
+            new TestProof(List.of(lease.key()), blinding).passed(id, prover);
+            trials.noteValid(id, lease.circuit(), lease.key());
+        } catch (TestProofException failure) {
+            throw trials.noteWrong(id, prover, lease.circuit(), lease.key())
+                    .<RuntimeException>map(replacement -> new SuspectKeyException(failure, replacement))
+                    .orElse(failure);
         }
     }
 

@@ -6,6 +6,7 @@ import io.sealgrid.kernels.Prover;
 import io.sealgrid.node.internal.srs.SrsStore;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Blinding;
+import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,8 +37,12 @@ public final class RunningProver implements AutoCloseable {
         return leases.stream().map(SrsStore.Lease::circuit).toList();
     }
 
+    public ProvingKey key(CircuitId circuit) {
+        return leases.get(circuits().indexOf(circuit)).key();
+    }
+
     public CompletableFuture<PartitionProof> submit(CircuitId circuit, Assignment assignment, Blinding blinding) {
-        return prover.submit(leases.get(circuits().indexOf(circuit)).key(), assignment, blinding);
+        return prover.submit(key(circuit), assignment, blinding);
     }
 
     @Override

@@ -52,6 +52,11 @@ final class FileKeys implements KeySource {
                     unusable.getMessage(),
                     circuit);
         }
+        return loadUnderived(circuit, devices);
+    }
+
+    @Override
+    public ProvingKey loadUnderived(CircuitId circuit, List<Device> devices) {
         return read(circuit, Optional.empty());
     }
 

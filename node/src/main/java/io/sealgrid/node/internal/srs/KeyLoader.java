@@ -7,8 +7,8 @@ import java.util.Optional;
 
 /** Where an {@link SrsStore} gets its keys. */
 public interface KeyLoader {
-    /** Slow. An interrupt stops it. */
-    ProvingKey load(CircuitId circuit);
+    /** Slow. An interrupt stops it. Only with {@code mayBeDerived} does it look for a derived key. */
+    ProvingKey load(CircuitId circuit, boolean mayBeDerived);
 
     /** Empty if only loading tells. Such a key stays loaded. */
     Optional<VerifyingKey> verifyingKey(CircuitId circuit);

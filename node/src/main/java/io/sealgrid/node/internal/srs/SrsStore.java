@@ -12,6 +12,7 @@ import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.VerifyingKey;
 import io.sealgrid.proofs.host.Sizes;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,15 +73,27 @@ public final class SrsStore {
 
         Runnable unpin = () -> {};
         boolean retiring;
+        volatile boolean mayBeDerived = true;
         long lastUse;
 
         Slot(ServedKey served, boolean kept) {
             this.served = served;
             this.kept = kept;
         }
+
+        /** What it takes of the budget. A derived key takes less than it was given room for. */
+        long bytes() {
+            return key != null && key.srs().isDerived()
+                    ? Math.min(served.bytes(), KeyLayout.of(key).bytes())
+                    : served.bytes();
+        }
     }
 
     private final Map<CircuitId, Slot> slots = new LinkedHashMap<>();
+
+    /** Keys that {@link #swap} has replaced, on which provers may still have leases. */
+    private final List<Slot> replaced = new ArrayList<>();
+
     private final KeyLoader loader;
     private final List<Device> devices;
     private long budget;
@@ -104,14 +117,14 @@ public final class SrsStore {
         for (CircuitId circuit : circuits) {
             VerifyingKey vk = known.get(circuit);
             if (vk == null) {
-                ProvingKey key = loader.load(circuit);
+                ProvingKey key = loader.load(circuit, true);
                 put(add(ServedKey.of(circuit, key.srs().vk()), true), key).close();
                 continue;
             }
             Slot slot = add(ServedKey.of(circuit, vk), kept.contains(circuit));
             if (slot.kept || slot.served.bytes() <= room) {
-                room -= slot.kept ? 0 : slot.served.bytes();
-                put(slot, read(slot.served)).close();
+                put(slot, read(slot)).close();
+                room += (slot.kept ? slot.served.bytes() : 0) - slot.bytes();
             } else {
                 LOG.info("{} is loaded when work comes: the budget for SRS is {}", circuit, Sizes.format(budget));
             }
@@ -137,6 +150,19 @@ public final class SrsStore {
         return slot(circuit).key != null;
     }
 
+    /** Those that are loaded with a derived key. */
+    public synchronized List<CircuitId> derived() {
+        return slots.values().stream()
+                .filter(slot -> slot.key != null && slot.key.srs().isDerived())
+                .map(slot -> slot.served.circuit())
+                .toList();
+    }
+
+    /** Holds from the circuit's next load on. */
+    public void allowDerived(CircuitId circuit, boolean allowed) {
+        slot(circuit).mayBeDerived = allowed;
+    }
+
     public synchronized boolean isKept(CircuitId circuit) {
         return slot(circuit).kept;
     }
@@ -154,23 +180,22 @@ public final class SrsStore {
     public synchronized Optional<List<CircuitId>> victimsFor(CircuitId circuit, Set<CircuitId> mayGo) {
         List<Slot> loaded =
                 slots.values().stream().filter(slot -> slot.key != null).toList();
-        long excess = loaded.stream().mapToLong(slot -> slot.served.bytes()).sum()
+        long excess = loaded.stream().mapToLong(Slot::bytes).sum()
                 + slot(circuit).served.bytes()
                 - budget;
         List<Slot> candidates = loaded.stream()
                 .filter(slot -> !slot.kept && mayGo.contains(slot.served.circuit()))
                 .sorted(comparing((Slot slot) -> !slot.leases.isEmpty()).thenComparingLong(slot -> slot.lastUse))
                 .toList();
-        long surplus =
-                candidates.stream().mapToLong(slot -> slot.served.bytes()).sum() - excess;
+        long surplus = candidates.stream().mapToLong(Slot::bytes).sum() - excess;
         if (surplus < 0) {
             return Optional.empty();
         }
         // Sparing from the other end leaves no small key evicted for nothing.
         List<CircuitId> victims = new ArrayList<>();
         for (Slot slot : candidates.reversed()) {
-            if (slot.served.bytes() <= surplus) {
-                surplus -= slot.served.bytes();
+            if (slot.bytes() <= surplus) {
+                surplus -= slot.bytes();
             } else {
                 victims.add(slot.served.circuit());
             }
@@ -200,18 +225,33 @@ public final class SrsStore {
     public Lease load(CircuitId circuit) {
         Slot slot = slot(circuit);
         long start = System.nanoTime();
-        Lease lease = put(slot, read(slot.served));
+        Lease lease = put(slot, read(slot));
         LOG.info("loaded the SRS of {} in {} ms", circuit, (System.nanoTime() - start) / 1_000_000);
         return lease;
+    }
+
+    /** Loads a small key again without waiting for its leases. The old one stays in memory until the store closes. */
+    public void swap(CircuitId circuit) {
+        Slot slot = slot(circuit);
+        ProvingKey key = read(slot);
+        Slot old = new Slot(slot.served, true);
+        synchronized (this) {
+            old.key = slot.key;
+            old.unpin = slot.unpin;
+            replaced.add(old);
+        }
+        put(slot, key).close();
     }
 
     /** Call it once no prover is left. */
     public void close() {
         served().forEach(served -> free(slot(served.circuit())));
+        replaced.forEach(this::free);
     }
 
-    private ProvingKey read(ServedKey served) {
-        ProvingKey key = loader.load(served.circuit());
+    private ProvingKey read(Slot slot) {
+        ServedKey served = slot.served;
+        ProvingKey key = loader.load(served.circuit(), slot.mayBeDerived);
         if (!Advert.Key.of(served.circuit().toString(), key.srs().vk()).equals(served.advertised())) {
             key.close();
             throw new InvalidInputException(
