@@ -20,3 +20,4 @@ sealgrid_ready_timeout: 1800
 sealgrid_force_drain: false
 sealgrid_full_restart: false
 sealgrid_before_reboot: ""
+sealgrid_derive_on: ""

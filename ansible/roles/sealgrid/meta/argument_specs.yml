@@ -91,11 +91,18 @@ argument_specs:
         type: str
         default: ""
         description: A shell command for root to run between stopping the node and rebooting.
+      sealgrid_derive_on:
+        type: str
+        default: ""
+        description: The host whose node may be stopped to derive the keys that no host has.
   stage:
     short_description: Unpack a release beside the running one, and check it
     options: *options
   reboot:
     short_description: Drain the node, and reboot its host
+    options: *options
+  derive:
+    short_description: Derive each key once, and copy it to the nodes that lack it
     options: *options
   remove:
     short_description: Drain the node, and uninstall it

@@ -20,6 +20,13 @@ _sealgrid_staged: >-
   /opt/{{ _sealgrid_service }}/as-node env SEALGRID_SETTINGS=/etc/{{ _sealgrid_service }}/staged.conf
   {{ _sealgrid_release_dir }}/bin/sealgrid
 
+_sealgrid_current: /opt/sealgrid/as-node /opt/sealgrid/current/bin/sealgrid
+
+# Winning PoSt would gain only milliseconds.
+_sealgrid_derivable: >-
+  {{ (sealgrid_circuits.split(',') if sealgrid_circuits is string else sealgrid_circuits) | reject('match', 'winning') | list }}
+_sealgrid_derived_here: "{{ _sealgrid_absent_keys | intersect(_sealgrid_derivable) }}"
+
 _sealgrid_member_settings:
   tls: /etc/{{ _sealgrid_service }}/tls
   params: "{{ sealgrid_params_dir }}"
