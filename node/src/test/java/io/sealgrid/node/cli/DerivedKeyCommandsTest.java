@@ -79,6 +79,16 @@ class DerivedKeyCommandsTest {
     }
 
     @Test
+    void checkingOnlyLooks() {
+        Run absent = Run.of("params", "derive", CIRCUIT, "--check", "--params", params, "--test-params", "--derived", folder);
+        Run there = Run.of("params", "derive", CIRCUIT, "--check", "--params", params, "--test-params", "--derived", derived);
+
+        assertThat(List.of(absent.status(), there.status())).containsExactly(1, 0);
+        assertThat(absent.out()).isEqualTo(folder.resolve(file.getFileName()) + "\n");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
     void aFolderThatCannotBeMadeIsNamedAtOnce() throws IOException {
         Run run = deriveInto(Files.createFile(folder.resolve("plain")));
 

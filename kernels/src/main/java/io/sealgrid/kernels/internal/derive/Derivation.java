@@ -9,7 +9,6 @@ import io.sealgrid.kernels.internal.points.PointMath;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.groth16.Section;
-import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.MemoryBlock;
 import io.sealgrid.proofs.internal.concurrent.Completions;
 import io.sealgrid.proofs.internal.derived.DerivedDraft;
@@ -105,7 +104,6 @@ public final class Derivation {
 
     static void run(SourceKey source, DerivedDraft draft, PointMath math, Progress progress, int batch) {
         Circuit circuit = source.origin().circuit();
-        HostMemory.ofProcess().require(hostBytes(circuit), "deriving the key of " + circuit);
         try (MemoryBlock memory = MemoryBlock.allocate(vectorBytes(circuit))) {
             new Derivation(source, draft, math, progress, batch, memory.segment()).runSteps();
         }

@@ -122,6 +122,18 @@ class DerivationTest {
         }
     }
 
+    /** The kept file is never written again: every later release loads it, and finds the points that it proves with. */
+    @Test
+    void aFileOfVersionOneStillLoads() throws IOException {
+        try (ProvingKey key = generate(KeyLayout.whole(SMALL))) {
+            Files.copy(
+                    Path.of("src/test/resources/io/sealgrid/kernels/internal/derive/version-1.derived"),
+                    file(key).path());
+
+            assertRight(key);
+        }
+    }
+
     /** Instances share imports, have scaled terms, and use the constant. */
     private static Circuit circuit(int bits, int products) {
         CircuitBuilder builder = new CircuitBuilder();

@@ -1,5 +1,6 @@
 package io.sealgrid.node.internal.params;
 
+import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.internal.derive.Derivation;
@@ -104,6 +105,7 @@ public final class DeriveCommand implements Callable<Integer> {
 
     /** What can fail quickly comes before the digest, which may take minutes. */
     private void derive(ParameterFolder folder, DerivedFile file, Progress progress) {
+        HostMemory.ofProcess().require(Derivation.hostBytes(file.origin().circuit()), "deriving the key of " + circuit);
         List<Device> devices = choice.open(context);
         ProverOptions limits = new ProverOptions(
                 deviceMemory == null ? OptionalLong.empty() : OptionalLong.of(deviceMemory.bytes()), 1);

@@ -106,11 +106,13 @@ public final class DerivedDraft implements AutoCloseable {
         onFile(() -> Files.deleteIfExists(path));
     }
 
+    /** Leaves no empty file behind. */
     @Override
     public void close() {
         onFile(() -> {
-            file.close();
-            return path;
+            try (file) {
+                return file.isOpen() && file.size() == 0 && Files.deleteIfExists(path);
+            }
         });
     }
 
