@@ -80,8 +80,10 @@ class DerivedKeyCommandsTest {
 
     @Test
     void checkingOnlyLooks() {
-        Run absent = Run.of("params", "derive", CIRCUIT, "--check", "--params", params, "--test-params", "--derived", folder);
-        Run there = Run.of("params", "derive", CIRCUIT, "--check", "--params", params, "--test-params", "--derived", derived);
+        Run absent = Run.of(
+                "params", "derive", CIRCUIT, "--check", "--params", params, "--test-params", "--derived", folder);
+        Run there = Run.of(
+                "params", "derive", CIRCUIT, "--check", "--params", params, "--test-params", "--derived", derived);
 
         assertThat(List.of(absent.status(), there.status())).containsExactly(1, 0);
         assertThat(absent.out()).isEqualTo(folder.resolve(file.getFileName()) + "\n");
@@ -125,6 +127,34 @@ class DerivedKeyCommandsTest {
                 .contains(
                         "job: a bundled partition; no file is parsed",
                         "key: test parameter files, with their derived key");
+    }
+
+    @Test
+    void theDoctorTellsASoundKeyFromAForeignOneAndNeverFailsForEither() throws IOException {
+        Files.write(folder.resolve(file.getFileName()), new byte[5000]);
+
+        assertThat(simulated(derived, "doctor", "--circuits", CIRCUIT).out())
+                .contains("ok   derived: window-2KiB uses " + file);
+        assertThat(simulated(folder, "doctor", "--circuits", CIRCUIT).out())
+                .containsPattern(
+                        "warn derived: cannot use .* another kind of file.*\n +fix: .*params derive window-2KiB");
+    }
+
+    @Test
+    void theDoctorSaysWhatAFullSizeCircuitWouldGain() {
+        ReferenceFiles.writeVerifyingKey("snap-32GiB", folder);
+
+        assertThat(Run.of(
+                                "doctor",
+                                "--circuits=snap-32GiB",
+                                "--skip=devices,memory,params",
+                                "--params",
+                                folder,
+                                "--test-params",
+                                "--derived",
+                                folder)
+                        .out())
+                .contains("warn derived: there is no", "skips over half of its largest MSM", "14.5 GiB of disk");
     }
 
     @Test

@@ -50,6 +50,7 @@ class DoctorCommandTest {
                         "limits",
                         "cache",
                         "params",
+                        "derived",
                         "tls",
                         "network");
         assertThat(report.findValuesAsText("finding")).anyMatch(text -> text.contains("the chain rejects"));

@@ -37,8 +37,6 @@ import org.slf4j.event.Level;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DerivedKeyBlameTest {
     private static final SubmitOptions FRESH = SubmitOptions.defaults().withReuse(false);
-    private static final Predicate<Partition> WITH_DERIVED_KEY =
-            partition -> partition.key().srs().isDerived();
 
     private final ForgingDevice first = new ForgingDevice("GPU-0", 2);
     private final ForgingDevice second = new ForgingDevice("GPU-1", 2);
@@ -80,7 +78,7 @@ class DerivedKeyBlameTest {
     @CsvSource({"window-2KiB-three-partitions, false", "window-2KiB-three-partitions, true", "winning-2KiB, false"})
     void aWrongKeyIsSetAsideAndNoCardIsBlamed(String name, boolean testProof) {
         ProofJob job = ReferenceFiles.readJob(name);
-        failWhen(WITH_DERIVED_KEY, first, second);
+        failWhen(partition -> partition.key().srs().isDerived(), first, second);
         Node node = start(job, testProof, first, second);
 
         assertThat(client(node, job).submit(job, FRESH).join().partitions()).hasSameSizeAs(job.partitions());
@@ -120,7 +118,7 @@ class DerivedKeyBlameTest {
         assertThat(derivedOnEachLoad()).containsExactly(true);
         assertThat(node.devices().getFirst().counts().failed()).isOne();
 
-        failWhen(WITH_DERIVED_KEY, first);
+        failWhen(partition -> partition.key().srs().isDerived(), first);
         client.submit(job, FRESH).join();
 
         assertThat(derivedOnEachLoad()).containsExactly(true, false);

@@ -6,6 +6,7 @@ import io.sealgrid.node.internal.intake.Intake;
 import io.sealgrid.node.internal.intake.IntakeRules;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.node.internal.options.ClusterOptions;
+import io.sealgrid.node.internal.options.DerivedOption;
 import io.sealgrid.node.internal.options.ParamsOptions;
 import io.sealgrid.node.internal.options.ProverFlags;
 import io.sealgrid.node.internal.options.SrsFlags;
@@ -29,6 +30,9 @@ public final class FarmOptions {
 
     @Mixin
     public ClusterOptions cluster = new ClusterOptions();
+
+    @Mixin
+    DerivedOption derived = new DerivedOption();
 
     @Mixin
     public ProverFlags prover = new ProverFlags();
@@ -85,7 +89,7 @@ public final class FarmOptions {
         var budget = srs.budget(served);
         return FarmConnection.embedding(() -> {
             try (ProgressBar bar = context.progressBar()) {
-                var keys = KeySources.files(params.folder(context), bar);
+                var keys = KeySources.files(params.folder(context), derived.dir(), context, bar);
                 return EmbeddedGrid.start(context, cluster.settings(), prover, served, keys, budget, client);
             }
         });

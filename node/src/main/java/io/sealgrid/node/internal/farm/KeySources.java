@@ -30,11 +30,6 @@ public final class KeySources {
         return new FileKeys(folder, Optional.empty(), needsB1(context), bar);
     }
 
-    /** Whole keys. */
-    public static KeySource files(ParameterFolder folder, ProgressBar bar) {
-        return new FileKeys(folder, Optional.empty(), true, bar);
-    }
-
     /** Makes a test key in memory, on the first device. A derived one gets its points from the secrets. */
     public static KeySource testSetup(boolean derived, Context context, ProgressBar bar) {
         return (circuit, devices) -> TestSetup.generate(

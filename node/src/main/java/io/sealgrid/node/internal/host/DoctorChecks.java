@@ -72,17 +72,21 @@ final class DoctorChecks {
     /** By name, in the order in which they must run. */
     Map<String, Check> checks() {
         Path temp = Path.of(System.getProperty("java.io.tmpdir"));
-        return ImmutableMap.of(
-                "cpu", new Check(() -> List.of(host.cpu(Runtime.getRuntime().availableProcessors())), SEE_ABOVE),
-                "temp", new Check(() -> List.of(host.temp(temp)), SEE_ABOVE),
-                "devices", new Check(this::devices, DeviceChecks.NO_GPU_REMEDY),
-                "memory", new Check(this::memory, SEE_ABOVE),
-                "huge-pages", new Check(() -> List.of(host.hugePages()), SEE_ABOVE),
-                "limits", new Check(host::limits, SEE_ABOVE),
-                "cache", new Check(() -> List.of(host.cache(ParameterFolder.digestFolder())), SEE_ABOVE),
-                "params", new Check(this::params, FETCH),
-                "tls", new Check(this::tls, "make this member's folder with 'sealgrid certs issue'"),
-                "network", new Check(this::network, "mend that setting"));
+        return ImmutableMap.<String, Check>builder()
+                .put(
+                        "cpu",
+                        new Check(() -> List.of(host.cpu(Runtime.getRuntime().availableProcessors())), SEE_ABOVE))
+                .put("temp", new Check(() -> List.of(host.temp(temp)), SEE_ABOVE))
+                .put("devices", new Check(this::devices, DeviceChecks.NO_GPU_REMEDY))
+                .put("memory", new Check(this::memory, SEE_ABOVE))
+                .put("huge-pages", new Check(() -> List.of(host.hugePages()), SEE_ABOVE))
+                .put("limits", new Check(host::limits, SEE_ABOVE))
+                .put("cache", new Check(() -> List.of(host.cache(ParameterFolder.digestFolder())), SEE_ABOVE))
+                .put("params", new Check(this::params, FETCH))
+                .put("derived", new Check(this::derived, SEE_ABOVE))
+                .put("tls", new Check(this::tls, "make this member's folder with 'sealgrid certs issue'"))
+                .put("network", new Check(this::network, "mend that setting"))
+                .buildOrThrow();
     }
 
     private List<Finding> devices() {
@@ -136,6 +140,14 @@ final class DoctorChecks {
                     "test parameters are allowed, whose proofs the chain rejects", "drop --test-params for real work"));
         }
         return findings;
+    }
+
+    private List<Finding> derived() {
+        return node.params.find(context).isEmpty()
+                ? List.of()
+                : circuits().stream()
+                        .map(circuit -> DerivedKeyCheck.of(circuit, node.params.folder(context), node.derived.dir()))
+                        .toList();
     }
 
     /** Never a failure, since a node does not read that file. */

@@ -10,6 +10,7 @@ import io.sealgrid.node.internal.farm.KeySources;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.node.internal.options.ClusterOptions;
 import io.sealgrid.node.internal.options.Count;
+import io.sealgrid.node.internal.options.DerivedOption;
 import io.sealgrid.node.internal.options.HttpAddress;
 import io.sealgrid.node.internal.options.ParamsOptions;
 import io.sealgrid.node.internal.options.ProverFlags;
@@ -54,6 +55,9 @@ public final class NodeCommand implements Callable<Integer> {
 
     @Mixin
     ParamsOptions params = new ParamsOptions();
+
+    @Mixin
+    DerivedOption derived = new DerivedOption();
 
     @Mixin
     ProverFlags prover = new ProverFlags();
@@ -125,7 +129,7 @@ public final class NodeCommand implements Callable<Integer> {
                                 () -> monitor.follow(Membership.node(settings, Optional.ofNullable(listen))),
                                 () -> prover.devices.openSurvivors(context),
                                 served,
-                                KeySources.files(folder, bar),
+                                KeySources.files(folder, derived.dir(), context, bar),
                                 budget,
                                 options,
                                 Optional.ofNullable(deviceTimeout).map(Count::asSeconds),

@@ -1,6 +1,5 @@
 package io.sealgrid.node.internal.params;
 
-import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.internal.derive.Derivation;
@@ -14,6 +13,7 @@ import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.internal.derived.DerivedDraft;
 import io.sealgrid.proofs.internal.derived.DerivedFile;
 import io.sealgrid.proofs.internal.derived.Stage;

@@ -83,12 +83,12 @@ public final class DemoCommand implements Callable<Integer> {
         return cache.resolve("sealgrid", "demo-params");
     }
 
-    private static KeySource keys(ParameterFolder folder, ProgressBar bar) {
+    private KeySource keys(ParameterFolder folder, ProgressBar bar) {
         return (circuit, devices) -> {
             if (!folder.hasProvingKey(circuit) || !Files.exists(folder.vkFile(circuit))) {
                 TestSetup.write(circuit, KeySources.TEST_KEY, devices.getFirst(), folder, bar::update);
             }
-            return KeySources.files(folder, bar).load(circuit, devices);
+            return KeySources.files(folder, context, bar).load(circuit, devices);
         };
     }
 }
