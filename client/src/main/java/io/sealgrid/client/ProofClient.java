@@ -9,6 +9,7 @@ import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.client.cluster.Member;
 import io.sealgrid.client.cluster.Membership;
+import io.sealgrid.client.internal.jobs.JobDesk;
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.client.routing.Router;
@@ -49,6 +50,7 @@ public final class ProofClient implements AutoCloseable {
     private final Membership membership;
     private final Router router;
     private final ChainProofs chainProofs;
+    private final JobDesk desk;
     private final int maxPending;
     private final Map<CircuitId, Submission.Key> keys = new ConcurrentHashMap<>();
     private final Map<Long, Submission> unfinished = new ConcurrentHashMap<>();
@@ -61,6 +63,7 @@ public final class ProofClient implements AutoCloseable {
         this.router = new Router(membership, settings.outageTimeout);
         this.chainProofs = new ChainProofs(new Aggregator(settings.params, settings.testParams));
         this.maxPending = settings.maxPending;
+        this.desk = new JobDesk(this, membership);
     }
 
     /**
@@ -103,7 +106,7 @@ public final class ProofClient implements AutoCloseable {
         }
         long number = submissions++;
         CircuitId circuit = job.circuit();
-        Submission submission = new Submission(number, job, options, router, chainProofs);
+        Submission submission = new Submission(number, job, options, router, chainProofs, desk.board());
         unfinished.put(number, submission);
         var _ = submission.result().whenComplete((_, _) -> unfinished.remove(number));
         submission.start(() -> key(circuit));
@@ -162,6 +165,7 @@ public final class ProofClient implements AutoCloseable {
         }
         unfinished.values().forEach(submission -> submission.result().cancel(false));
         chainProofs.close();
+        desk.close();
         router.close();
         membership.close();
     }

@@ -2,6 +2,8 @@ package io.sealgrid.client;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.sealgrid.client.internal.jobs.JobBoard;
+import io.sealgrid.client.internal.jobs.JobTrace;
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Urgency;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -40,12 +43,19 @@ final class Submission {
     private final Urgency urgency;
     private final SubmitOptions options;
     private final Router router;
+    private final JobTrace trace;
     private final ChainProofs chainProofs;
     private final long startNanos = System.nanoTime();
     private final CompletableFuture<SectorProof> result = new CompletableFuture<>();
     private final SortedMap<Integer, PartitionReport> verified = new TreeMap<>();
 
-    Submission(long number, ProofJob sector, SubmitOptions options, Router router, ChainProofs chainProofs) {
+    Submission(
+            long number,
+            ProofJob sector,
+            SubmitOptions options,
+            Router router,
+            ChainProofs chainProofs,
+            JobBoard board) {
         this.number = number;
         this.sector = sector;
         this.partitions = sector.partitions().size();
@@ -53,6 +63,16 @@ final class Submission {
         this.options = options;
         this.router = router;
         this.chainProofs = chainProofs;
+        trace = JobTrace.submitted().orElseGet(() -> traceOn(board));
+    }
+
+    private JobTrace traceOn(JobBoard board) {
+        JobTrace own =
+                new JobTrace(UUID.randomUUID().toString(), sector.circuit().kind(), "", result);
+        own.identify(sector);
+        board.add(own);
+        var _ = result.whenComplete((_, failure) -> board.end(own, failure));
+        return own;
     }
 
     CompletableFuture<SectorProof> result() {
@@ -73,7 +93,10 @@ final class Submission {
             if (options.aggregation) {
                 chainProofs.prepare(sector);
             }
-            String label = sector.label();
+            trace.waitsBecause(() -> router.roster().serving(key.advertised()).isEmpty()
+                    ? "no device serves " + sector.circuit()
+                    : "in line for a device");
+            String label = trace.label();
             long due = startNanos - options.priority.headStart().toNanos();
             Router.Job job = new Router.Job(number, label, key.advertised(), due, options.reuse, result);
             router.admit(
@@ -102,12 +125,13 @@ final class Submission {
         List<Fr> inputs = sector.publicInputs(partition);
         Predicate<Proof> isValid = verifier.prepare(inputs);
         AtomicLong verifyNanos = new AtomicLong();
-        Router.Answer answer = router.route(job, partition, () -> encode(partition, inputs), proof -> {
-            long start = System.nanoTime();
-            Optional<String> fault = fault(proof, isValid);
-            verifyNanos.set(System.nanoTime() - start);
-            return fault;
-        });
+        Router.Answer answer = router.route(
+                job, trace.submitter(), trace.timeline(), partition, () -> encode(partition, inputs), proof -> {
+                    long start = System.nanoTime();
+                    Optional<String> fault = fault(proof, isValid);
+                    verifyNanos.set(System.nanoTime() - start);
+                    return fault;
+                });
         if (answer.reply() instanceof Reply.Refused refused) {
             throw sector.explain(badInput(partition, refused));
         }

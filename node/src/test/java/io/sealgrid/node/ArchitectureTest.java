@@ -85,6 +85,7 @@ class ArchitectureTest {
                 "io.grpc..",
                 "com.google.protobuf..",
                 "io.micrometer..",
+                "org.sqlite..",
                 "com.sun.net.httpserver..",
                 "org.bouncycastle..",
                 "javax.security..",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sealgrid.client.messages.Call;
 import io.sealgrid.client.messages.Reply;
+import io.sealgrid.client.messages.Request;
 import io.sealgrid.client.messages.VersionException;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ignite.Ignite;
@@ -67,10 +68,6 @@ final class CallJob implements ComputeJob {
     }
 
     private CompletableFuture<Reply> start() {
-        CallService service = CallService.on(requireNonNull(node));
-        if (service == null) {
-            return CompletableFuture.completedFuture(Reply.unavailable("is not ready yet"));
-        }
         Call call;
         try {
             call = Call.decode(request);
@@ -81,6 +78,12 @@ final class CallJob implements ComputeJob {
             return CompletableFuture.completedFuture(
                     Reply.unavailable("cannot read the request: " + unknown.getMessage()));
         }
-        return service.serve(call);
+        if (call.request() instanceof Request.Ask ask) {
+            return Relay.serve(requireNonNull(node), call, ask);
+        }
+        CallService service = CallService.on(requireNonNull(node));
+        return service == null
+                ? CompletableFuture.completedFuture(Reply.unavailable("is not ready yet"))
+                : service.serve(call);
     }
 }

@@ -4,7 +4,8 @@ import io.sealgrid.client.internal.wire.Grid;
 import java.util.List;
 
 /** A node's answer to a {@link Request}. Failures travel as values, so that no exception is ever deserialized. */
-public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply.Done, Reply.Moved, Reply.Refused {
+public sealed interface Reply
+        permits Advert, Reply.Proved, Reply.Granted, Reply.Done, Reply.Moved, Reply.Answer, Reply.Refused {
     /**
      * A proof, which the client has yet to check.
      *
@@ -26,6 +27,10 @@ public sealed interface Reply permits Advert, Reply.Proved, Reply.Granted, Reply
 
     /** The node has loaded or freed so many bytes; none if there was nothing to do. */
     record Moved(long bytes) implements Reply {}
+
+    /** An answer of {@code jobs.proto}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Answer(byte[] answer) implements Reply {}
 
     /**
      * The request was not met.

@@ -25,6 +25,7 @@ final class ReplyCodec {
                 out.setGranted(Grid.Granted.newBuilder().setSpare(granted.spare()));
             case Reply.Done _ -> out.setDone(Grid.Done.getDefaultInstance());
             case Reply.Moved moved -> out.setMoved(Grid.Moved.newBuilder().setBytes(moved.bytes()));
+            case Reply.Answer answer -> out.setAnswer(ByteString.copyFrom(answer.answer()));
             case Reply.Refused refused ->
                 out.setRefused(Grid.Refused.newBuilder()
                         .setCause(refused.cause().name())
@@ -44,6 +45,7 @@ final class ReplyCodec {
             case GRANTED -> new Reply.Granted(in.getGranted().getSpare());
             case DONE -> new Reply.Done();
             case MOVED -> new Reply.Moved(in.getMoved().getBytes());
+            case ANSWER -> new Reply.Answer(in.getAnswer().toByteArray());
             case REFUSED ->
                 new Reply.Refused(
                         Wire.value(Reply.Cause.class, in.getRefused().getCause())

@@ -4,6 +4,7 @@ import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import io.sealgrid.client.internal.wire.Grid;
 import java.util.List;
+import java.util.UUID;
 
 /** What a member asks of a node. Any request may be answered with {@link Reply.Refused}. */
 public sealed interface Request {
@@ -26,8 +27,21 @@ public sealed interface Request {
             int partition,
             boolean reuse,
             long seniorityMillis,
-            byte[] assignment)
-            implements Request {}
+            byte[] assignment,
+            String submitter)
+            implements Request {
+        /** From a submitter that gives no name. */
+        public Prove(
+                String device,
+                String circuit,
+                String job,
+                int partition,
+                boolean reuse,
+                long seniorityMillis,
+                byte[] assignment) {
+            this(device, circuit, job, partition, reuse, seniorityMillis, assignment, "");
+        }
+    }
 
     /**
      * Waits in line for a device that is busy, or that has another circuit loaded, and is answered with {@link Reply.Granted}.
@@ -47,6 +61,10 @@ public sealed interface Request {
 
     /** Tells the node to leave its half of a split farm for the one at these addresses. */
     record Rejoin(List<String> addresses) implements Request {}
+
+    /** A question of {@code jobs.proto}, for this node or one of the farm's clients. It is answered with {@link Reply.Answer}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Ask(UUID member, byte[] question) implements Request {}
 
     /** What an operator can do with a device. */
     enum Action {

@@ -3,6 +3,7 @@ package io.sealgrid.client.messages;
 import com.google.protobuf.UnsafeByteOperations;
 import io.sealgrid.client.internal.wire.Grid;
 import java.util.List;
+import java.util.UUID;
 
 /** Between a {@link Request} and its Protobuf form. */
 final class RequestCodec {
@@ -20,6 +21,7 @@ final class RequestCodec {
                         .setPartition(prove.partition())
                         .setReuse(prove.reuse())
                         .setSeniorityMillis(prove.seniorityMillis())
+                        .setSubmitter(prove.submitter())
                         .setAssignment(UnsafeByteOperations.unsafeWrap(prove.assignment())));
             case Request.Bid bid ->
                 out.setBid(Grid.Bid.newBuilder()
@@ -32,6 +34,11 @@ final class RequestCodec {
                 out.setControl(Grid.Control.newBuilder()
                         .setAction(control.action().name())
                         .addAllDevices(control.devices()));
+            case Request.Ask ask ->
+                out.setAsk(Grid.Ask.newBuilder()
+                        .setMemberHigh(ask.member().getMostSignificantBits())
+                        .setMemberLow(ask.member().getLeastSignificantBits())
+                        .setQuestion(UnsafeByteOperations.unsafeWrap(ask.question())));
             case Request.Rejoin rejoin -> out.setRejoin(Grid.Rejoin.newBuilder().addAllAddresses(rejoin.addresses()));
         }
         return out.build();
@@ -55,6 +62,10 @@ final class RequestCodec {
                                 .orElseThrow(RequestCodec::unknown),
                         List.copyOf(in.getControl().getDevicesList()));
             case REJOIN -> new Request.Rejoin(List.copyOf(in.getRejoin().getAddressesList()));
+            case ASK ->
+                new Request.Ask(
+                        new UUID(in.getAsk().getMemberHigh(), in.getAsk().getMemberLow()),
+                        in.getAsk().getQuestion().toByteArray());
             case KIND_NOT_SET -> throw unknown();
         };
     }
@@ -67,7 +78,8 @@ final class RequestCodec {
                 in.getPartition(),
                 in.getReuse(),
                 in.getSeniorityMillis(),
-                in.getAssignment().toByteArray());
+                in.getAssignment().toByteArray(),
+                in.getSubmitter());
     }
 
     private static IllegalArgumentException unknown() {

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,9 +37,14 @@ final class Attempts {
     /**
      * The refusal after which to try again, or nothing if the reply is final.
      *
+     * @param verdict is told first, of the last attempt too
      * @throws ClusterException if that was the last attempt
      */
-    Optional<Reply.Refused> judge(Pair pair, Reply reply, Function<byte[], Optional<String>> check) {
+    Optional<Reply.Refused> judge(
+            Pair pair,
+            Reply reply,
+            Function<byte[], Optional<String>> check,
+            Consumer<Optional<Reply.Refused>> verdict) {
         Optional<Reply.Refused> refusal = switch (reply) {
             case Reply.Proved proved ->
                 check.apply(proved.proof()).map(wrong -> {
@@ -48,6 +54,7 @@ final class Attempts {
             case Reply.Refused refused -> Optional.of(refused).filter(it -> it.cause() != Reply.Cause.BAD_INPUT);
             default -> Optional.of(new Reply.Refused(Reply.Cause.FAULT, "gave an answer that is no proof"));
         };
+        verdict.accept(refusal);
         refusal.ifPresent(refused -> record(pair, refused));
         return refusal;
     }

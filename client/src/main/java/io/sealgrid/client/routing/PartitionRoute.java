@@ -3,6 +3,7 @@ package io.sealgrid.client.routing;
 import io.sealgrid.client.cluster.FarmLink;
 import io.sealgrid.client.cluster.Pair;
 import io.sealgrid.client.cluster.ProofCache;
+import io.sealgrid.client.internal.jobs.Timeline;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.client.messages.Urgency;
@@ -22,6 +23,8 @@ final class PartitionRoute {
     private final FarmLink link;
     private final Scheduler scheduler;
     private final Router.Job job;
+    private final String submitter;
+    private final Timeline timeline;
     private final Urgency urgency;
     private final int partition;
     private final Payload payload;
@@ -33,12 +36,16 @@ final class PartitionRoute {
             FarmLink link,
             Scheduler scheduler,
             Router.Job job,
+            String submitter,
+            Timeline timeline,
             int partition,
             Payload payload,
             Function<byte[], Optional<String>> check) {
         this.link = link;
         this.scheduler = scheduler;
         this.job = job;
+        this.submitter = submitter;
+        this.timeline = timeline;
         this.partition = partition;
         this.payload = payload;
         this.check = check;
@@ -91,6 +98,7 @@ final class PartitionRoute {
         Pair pair = await(scheduler.acquire(demand));
         while (true) {
             Reply.Refused refused;
+            Timeline.Try shown = timeline.begin(partition, pair);
             try {
                 if (answer.isDone()) {
                     throw new CancellationException();
@@ -104,9 +112,11 @@ final class PartitionRoute {
                         partition,
                         reuse,
                         Duration.ofNanos(System.nanoTime() - dueNanos).toMillis(),
-                        payload.bytes());
+                        payload.bytes(),
+                        submitter);
                 Reply reply = await(link.call(pair.nodeId(), request));
-                Optional<Reply.Refused> refusal = attempts.judge(pair, reply, check);
+                Optional<Reply.Refused> refusal =
+                        attempts.judge(pair, reply, check, verdict -> shown.end(reply, verdict));
                 if (refusal.isEmpty()) {
                     // In this order, so that a copy which is still waiting does not take the pair.
                     answer.complete(new Router.Answer(pair, reply, attempts.count()));
@@ -115,6 +125,7 @@ final class PartitionRoute {
                 }
                 refused = refusal.get();
             } catch (RuntimeException | Error over) {
+                shown.drop();
                 scheduler.release(demand, pair, Optional.empty());
                 throw over;
             }

@@ -5,6 +5,7 @@ import io.sealgrid.client.cluster.FarmLink;
 import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.cluster.Pair;
 import io.sealgrid.client.cluster.Roster;
+import io.sealgrid.client.internal.jobs.Timeline;
 import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
@@ -72,7 +73,19 @@ public final class Router implements AutoCloseable {
      * @throws ClusterException once the partition has used up its attempts
      */
     public Answer route(Job job, int partition, Supplier<byte[]> assignment, Function<byte[], Optional<String>> check) {
-        return new PartitionRoute(link, scheduler, job, partition, new Payload(assignment), check).follow();
+        return route(job, "", new Timeline(), partition, assignment, check);
+    }
+
+    /** The same, with the submitter's name for the nodes' logs, and a timeline that is told of each attempt. */
+    public Answer route(
+            Job job,
+            String submitter,
+            Timeline timeline,
+            int partition,
+            Supplier<byte[]> assignment,
+            Function<byte[], Optional<String>> check) {
+        return new PartitionRoute(link, scheduler, job, submitter, timeline, partition, new Payload(assignment), check)
+                .follow();
     }
 
     /** The farm as it was half a second ago at most, if its nodes answer. */

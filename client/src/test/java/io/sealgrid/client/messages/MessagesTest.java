@@ -34,7 +34,8 @@ class MessagesTest {
     void everyRequestComesBackAsItWasEvenWithUnknownFields() {
         List<Request> requests = List.of(
                 new Request.Describe(),
-                new Request.Prove("GPU-1", "porep-32GiB", "f01000/7", 9, true, -3, BYTES),
+                new Request.Prove("GPU-1", "porep-32GiB", "f01000/7", 9, true, -3, BYTES, "gateway@miner1"),
+                new Request.Ask(CLIENT, BYTES),
                 new Request.Bid("GPU-1", "snap-32GiB", 1L << 40),
                 new Request.Load("window-32GiB"),
                 new Request.Evict("window-64GiB"),
@@ -84,6 +85,7 @@ class MessagesTest {
                 new Reply.Proved(BYTES, true, 1L << 40, spans),
                 new Reply.Granted(true),
                 new Reply.Done(),
+                new Reply.Answer(BYTES),
                 new Reply.Moved(1L << 40),
                 new Reply.Refused(Reply.Cause.BAD_INPUT, "challenge 7: because", "challenge 7"));
 

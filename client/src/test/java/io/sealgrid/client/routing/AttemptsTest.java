@@ -40,6 +40,6 @@ class AttemptsTest {
     }
 
     private Optional<Reply.Refused> refuse(Reply.Cause cause) {
-        return attempts.judge(PAIR, new Reply.Refused(cause, "says no"), _ -> Optional.empty());
+        return attempts.judge(PAIR, new Reply.Refused(cause, "says no"), _ -> Optional.empty(), _ -> {});
     }
 }

@@ -5,6 +5,7 @@ import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.node.internal.admin.CertsCommand;
 import io.sealgrid.node.internal.admin.DeviceCommand;
 import io.sealgrid.node.internal.admin.DrainCommand;
+import io.sealgrid.node.internal.admin.JobsCommand;
 import io.sealgrid.node.internal.admin.StatusCommand;
 import io.sealgrid.node.internal.frontends.DamoclesCommand;
 import io.sealgrid.node.internal.frontends.GatewayCommand;
@@ -113,6 +114,7 @@ final class Sealgrid {
                 .addSubcommand(new GatewayCommand(context))
                 .addSubcommand(new DamoclesCommand(context))
                 .addSubcommand(new StatusCommand(context))
+                .addSubcommand(new JobsCommand(context))
                 .addSubcommand(new DrainCommand(context))
                 .addSubcommand(new DeviceCommand(context))
                 .addSubcommand(new CertsCommand(context))

@@ -9,6 +9,7 @@ import io.sealgrid.node.internal.intake.Intake;
 import io.sealgrid.node.internal.intake.IntakeJob;
 import io.sealgrid.node.internal.intake.JobRequest;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.sector.MinerId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -38,12 +39,15 @@ final class Jobs implements Intake.Listener {
 
     /** The job is held for the caller. */
     IntakeJob submit(Upload upload) {
-        return intake.submit(JobRequest.forChain(
+        JobRequest request = JobRequest.forChain(
                 upload.kind(),
                 upload.header().getRequestId(),
                 WireNames.priority(upload.header()),
                 Optional.of(upload.digest()),
-                upload));
+                upload);
+        long miner = upload.header().getMinerId();
+        return intake.submit(
+                miner > 0 ? request.about(new MinerId(miner), upload.header().getSectorNumber()) : request);
     }
 
     /** Submits and waits. Cancelling the future is how the caller leaves. */

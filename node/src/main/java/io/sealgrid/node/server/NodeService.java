@@ -58,6 +58,7 @@ final class NodeService implements CallService {
             case Request.Evict evict ->
                 pool.key(evict.circuit()).map(pool.scheduler()::evict).orElse(completedFuture(NO_SUCH_WORK));
             case Request.Control control -> control(control);
+            case Request.Ask _ -> completedFuture(Reply.unavailable("takes questions only through the grid"));
             case Request.Rejoin rejoin -> {
                 membership.rejoin(
                         rejoin.addresses().stream().map(HostAndPort::fromString).toList());

@@ -19,13 +19,14 @@ final class PartitionLog {
                 .stream()
                 .map(stage -> stage.getKey() + " " + stage.getValue() / 1_000_000)
                 .collect(joining(", "));
-        return "proved partition %d of %s (%s) on %s in %d ms: %s"
+        return "proved partition %d of %s (%s) on %s in %d ms: %s%s"
                 .formatted(
                         proved.partition(),
                         proved.job(),
                         proved.circuit(),
                         proved.device(),
                         proved.elapsed().toMillis(),
-                        stages);
+                        stages,
+                        proved.submitter().isEmpty() ? "" : "; for " + proved.submitter());
     }
 }

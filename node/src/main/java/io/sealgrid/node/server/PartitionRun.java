@@ -10,6 +10,7 @@ import io.sealgrid.node.internal.device.DeviceSupervisor;
 import io.sealgrid.node.internal.device.Outcome;
 import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.groth16.Blinding;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.groth16.ProvingKey;
@@ -75,7 +76,13 @@ record PartitionRun(
 
             Duration elapsed = Duration.ofNanos(System.nanoTime() - admission.startNanos());
             onProved.accept(new ProvedPartition(
-                    request.device(), request.circuit(), admission.job(), admission.partition(), elapsed, proof));
+                    request.device(),
+                    request.circuit(),
+                    admission.job(),
+                    admission.partition(),
+                    elapsed,
+                    proof,
+                    Quoting.printable(request.submitter())));
             finish(Outcome.PROVED, new Reply.Proved(bytes, false, proof.uploadedBytes(), spans(proof)));
             return Optional.of(bytes);
         } catch (RuntimeException thrown) {

@@ -9,4 +9,16 @@ import java.time.Duration;
  * @param elapsed since the device admitted it
  */
 public record ProvedPartition(
-        String device, String circuit, String job, int partition, Duration elapsed, PartitionProof proof) {}
+        String device,
+        String circuit,
+        String job,
+        int partition,
+        Duration elapsed,
+        PartitionProof proof,
+        String submitter) {
+    /** From a submitter that gives no name. */
+    public ProvedPartition(
+            String device, String circuit, String job, int partition, Duration elapsed, PartitionProof proof) {
+        this(device, circuit, job, partition, elapsed, proof, "");
+    }
+}

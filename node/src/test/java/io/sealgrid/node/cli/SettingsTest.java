@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -161,6 +162,26 @@ class SettingsTest {
                 "SEALGRID_NODE_PORT_47500_TCP_ADDR", "x");
 
         assertThat(Run.in(variables, "completion").status()).isZero();
+    }
+
+    @Test
+    void noOtherProcessOfTheHostTakesTheNodesAddressesOrFolder() {
+        Setting value = new Setting("x", "a file");
+        Map<String, Setting> file = Settings.KEYS.stream().collect(Collectors.toMap(key -> key, _ -> value));
+        Settings settings = new Settings(Map.of(), file, folder);
+
+        assertThat(Commands.all()
+                        .flatMap(command -> command.getCommandSpec().options().stream())
+                        .filter(option -> option.longestName().matches("--(listen|http|state|insecure)"))
+                        .filter(option -> settings.find(option).isPresent())
+                        .map(option -> option.command().name()))
+                .containsOnly("node", "doctor");
+        assertThat(settings.find(Commands.root()
+                        .parseArgs("jobs")
+                        .subcommand()
+                        .commandSpec()
+                        .findOption("--miner")))
+                .isEmpty();
     }
 
     @Test

@@ -1,8 +1,10 @@
 package io.sealgrid.node.internal.frontends;
 
+import io.sealgrid.client.ProofClient;
 import io.sealgrid.node.damocles.Processor;
 import io.sealgrid.node.internal.farm.FarmConnection;
 import io.sealgrid.node.internal.farm.FarmOptions;
+import io.sealgrid.node.internal.intake.Intake;
 import io.sealgrid.node.internal.intake.IntakeRules;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
@@ -28,6 +30,9 @@ public final class DamoclesCommand implements Callable<Integer> {
     @Mixin
     FarmOptions farm = new FarmOptions();
 
+    @Mixin
+    FrontEndOptions frontEnd = new FrontEndOptions();
+
     public DamoclesCommand(Context context) {
         this.context = context;
     }
@@ -35,9 +40,12 @@ public final class DamoclesCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException, ExecutionException {
         List<CircuitId> circuits = farm.check(context, circuit -> circuit.kind() == CircuitId.Kind.POREP);
-        try (FarmConnection connection = farm.connect(context, circuits)) {
-            Processor processor =
-                    new Processor(context.out(), farm.intake(connection.client(), circuits, IntakeRules.patient()));
+        CompletableFuture<ProofClient> client = new CompletableFuture<>();
+        Intake intake = farm.intake(client, circuits, IntakeRules.patient());
+        try (FrontEnd _ = frontEnd.open("damocles", intake);
+                FarmConnection connection = farm.connect(context, circuits)) {
+            var _ = connection.client().thenAccept(client::complete);
+            Processor processor = new Processor(context.out(), intake);
             CompletableFuture<Void> served = new CompletableFuture<>();
             // A read of standard input heeds no interrupt, so it must not be this thread's.
             Thread.ofPlatform().daemon().name("sealgrid-damocles").start(() -> {

@@ -44,6 +44,9 @@ public final class GatewayCommand implements Callable<Integer> {
     FarmOptions farm = new FarmOptions();
 
     @Mixin
+    FrontEndOptions frontEnd = new FrontEndOptions();
+
+    @Mixin
     PatienceOptions patience = new PatienceOptions();
 
     public GatewayCommand(Context context) {
@@ -59,10 +62,10 @@ public final class GatewayCommand implements Callable<Integer> {
         CompletableFuture<ProofClient> client = new CompletableFuture<>();
         Gateway.Limits limits = Gateway.Limits.defaults();
         Intake intake = farm.intake(client, circuits, patience.applyTo(limits.rules()));
-        Gateway gateway = new Gateway(endpoint, client, intake, limits.arrival());
-        LOG.info("listening on {}", endpoint);
-        try (gateway;
+        try (FrontEnd _ = frontEnd.open("gateway", intake);
+                Gateway gateway = new Gateway(endpoint, client, intake, limits.arrival());
                 FarmConnection connection = farm.connect(context, circuits)) {
+            LOG.info("listening on {}", endpoint);
             var _ = connection.client().thenAccept(connected -> {
                 client.complete(connected);
                 LOG.info("ready: the gateway takes {}", circuits);

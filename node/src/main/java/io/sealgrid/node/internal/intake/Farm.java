@@ -4,6 +4,8 @@ import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.client.cluster.ClusterException;
+import io.sealgrid.client.internal.jobs.JobBoard;
+import io.sealgrid.client.internal.jobs.JobDesk;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.job.ProofJob;
 import java.util.List;
@@ -15,6 +17,9 @@ public interface Farm {
 
     /** Whether some device takes work of that circuit now. */
     boolean serves(CircuitId circuit);
+
+    /** Lets the farm's other members see and cancel those jobs. */
+    default void show(JobBoard board) {}
 
     static Farm of(ProofClient client) {
         return of(client, CircuitId.all());
@@ -35,6 +40,11 @@ public interface Farm {
             @Override
             public boolean serves(CircuitId circuit) {
                 return client.serves(circuit);
+            }
+
+            @Override
+            public void show(JobBoard board) {
+                JobDesk.of(client).show(board);
             }
         };
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.HashCode;
 import io.sealgrid.client.SectorProof;
+import io.sealgrid.client.internal.jobs.JobBoard;
 import io.sealgrid.client.messages.Urgency;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.util.HashMap;
@@ -40,6 +41,7 @@ public final class Intake implements AutoCloseable {
     private final IntakeRules rules;
     private final Map<Urgency, MemoryQuota> quotas;
     private final Map<CircuitId, Outage> outages = new ConcurrentHashMap<>();
+    private final JobBoard board = new JobBoard();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final Map<String, IntakeJob> byId = new LinkedHashMap<>();
     private final Map<HashCode, IntakeJob> byRetryKey = new HashMap<>();
@@ -55,10 +57,16 @@ public final class Intake implements AutoCloseable {
     public Intake(CompletableFuture<Farm> farm, IntakeRules rules) {
         this.farm = farm;
         this.rules = rules;
+        var _ = farm.thenAccept(joined -> joined.show(board));
         quotas = Map.of(
                 Urgency.WINNING, new MemoryQuota(rules.heapBytes() / 20),
                 Urgency.WINDOW, new MemoryQuota(rules.heapBytes() * 7 / 20),
                 Urgency.ROUTINE, new MemoryQuota(rules.heapBytes() * 5 / 20));
+    }
+
+    /** Its jobs, as the farm's operators see them. */
+    public JobBoard board() {
+        return board;
     }
 
     public void listen(Listener listener) {
@@ -73,7 +81,7 @@ public final class Intake implements AutoCloseable {
      * @throws CancellationException if the intake is closed
      */
     public IntakeJob submit(JobRequest request) {
-        IntakeJob fresh = new IntakeJob(request, rules.linger());
+        IntakeJob fresh = new IntakeJob(request, rules.linger(), board);
         IntakeJob job;
         try {
             job = register(fresh, request.retryKey());
@@ -82,6 +90,7 @@ public final class Intake implements AutoCloseable {
             throw refusal;
         }
         if (job.equals(fresh)) {
+            board.add(job.trace);
             tell(listener -> listener.arrived(job));
             start(job, request);
         } else {
@@ -129,6 +138,7 @@ public final class Intake implements AutoCloseable {
     private void start(IntakeJob job, JobRequest request) {
         Optional<HashCode> retryKey = request.retryKey();
         var _ = job.ending.whenComplete((proof, failure) -> {
+            board.end(job.trace, failure);
             tell(listener -> listener.ended(job, job.ending));
             synchronized (this) {
                 byId.remove(job.id());

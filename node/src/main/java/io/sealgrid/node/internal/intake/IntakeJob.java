@@ -1,6 +1,8 @@
 package io.sealgrid.node.internal.intake;
 
 import io.sealgrid.client.SectorProof;
+import io.sealgrid.client.internal.jobs.JobBoard;
+import io.sealgrid.client.internal.jobs.JobTrace;
 import io.sealgrid.client.messages.Urgency;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId;
@@ -34,24 +36,28 @@ public final class IntakeJob {
     final CompletableFuture<Void> admitted = new CompletableFuture<>();
     final long arrivedNanos = System.nanoTime();
     final long dueNanos;
+    final JobTrace trace;
 
     private final String id = UUID.randomUUID().toString();
     private final CircuitId.Kind kind;
     private final String name;
     private final Duration linger;
+    private final JobBoard board;
     private volatile Step step = Step.WAITING_FOR_MEMORY;
     private volatile @Nullable CircuitId circuit;
-    private volatile String label = "";
     private volatile Duration waited = Duration.ZERO;
     private int holders = 1;
     private long departures;
     private boolean abandoned;
 
-    IntakeJob(JobRequest request, Duration linger) {
+    IntakeJob(JobRequest request, Duration linger, JobBoard board) {
         kind = request.kind();
         name = request.name();
         dueNanos = urgency().dueNanos(arrivedNanos, request.priority().headStart());
         this.linger = linger;
+        this.board = board;
+        trace = new JobTrace(id, kind, name, ending);
+        request.subject().ifPresent(subject -> trace.about(subject.miner(), subject.sector()));
     }
 
     public String id() {
@@ -78,7 +84,7 @@ public final class IntakeJob {
 
     /** What nodes call it; empty until the job has been read. */
     public String label() {
-        return label;
+        return trace.label();
     }
 
     /** The time until it last went to the farm. */
@@ -143,7 +149,8 @@ public final class IntakeJob {
 
     void identify(ProofJob read) {
         circuit = read.circuit();
-        label = read.label();
+        trace.identify(read);
+        board.update(trace);
     }
 
     void enter(Step next) {
@@ -151,6 +158,13 @@ public final class IntakeJob {
             waited = age();
         }
         step = next;
+        trace.waitsBecause(() -> switch (next) {
+            case WAITING_FOR_MEMORY -> "waiting for the submitter's memory, behind other jobs";
+            case READING -> "being read";
+            case WAITING_FOR_FARM -> "its submitter has not joined the farm yet";
+            case WITH_FARM -> "being sent to the farm";
+            case HELD -> "no device serves " + circuit;
+        });
     }
 
     private synchronized boolean isAbandonedSince(long departure) {

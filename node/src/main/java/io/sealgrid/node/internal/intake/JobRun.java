@@ -109,7 +109,7 @@ final class JobRun {
             claim.resize(HeapCost.of(read));
             Farm joined = awaitFarm();
             job.enter(Step.WITH_FARM);
-            CompletableFuture<SectorProof> proof = joined.submit(read, options());
+            CompletableFuture<SectorProof> proof = job.trace.submit(() -> joined.submit(read, options()));
             job.admitted.complete(null);
             try {
                 while (!endsSoon(proof)) {

@@ -49,6 +49,7 @@ final class Proving {
         try (ProgressBar bar = context.progressBar();
                 Intake intake =
                         new Intake(CompletableFuture.completedFuture(Farm.of(client)), IntakeRules.withoutPatience())) {
+            intake.board().setRole("prove");
             SubmitOptions options = asked.withProgress(progress -> {
                 bar.update(
                         "proving", progress.verified() == 0 ? verified.get() : verified.incrementAndGet(), partitions);

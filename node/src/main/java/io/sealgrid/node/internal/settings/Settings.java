@@ -53,14 +53,19 @@ public final class Settings {
     /** Kubernetes sets such variables in every pod for each service whose name begins with "sealgrid". */
     private static final Pattern SERVICE_LINK = Pattern.compile(".*_(SERVICE_HOST|PORT)(_.*)?");
 
-    /** Two make parameters of their own, and must not touch the host's folder unasked. Nor must the self-test. The host's address is its node's. */
+    /** Two make parameters of their own, and must not touch the host's folder unasked. Nor must the self-test. A list of jobs is the whole farm's unless a flag narrows it. */
     private static final Set<String> NOT_SETTINGS = Set.of(
             "bench params",
             "bench test-params",
             "generate params",
-            "gateway listen",
+            "jobs miner",
             "selftest params",
             "selftest circuits");
+
+    /** These describe the host's node. Another process with an option of that name needs a value of its own. */
+    private static final Set<String> OF_THE_NODE = Set.of("listen", "http", "state", "insecure");
+
+    private static final Set<String> NODE_COMMANDS = Set.of("node", "doctor");
 
     private final Map<String, Setting> variables = new HashMap<>();
     private final Map<String, Setting> inFile;
@@ -101,7 +106,9 @@ public final class Settings {
         String key = argument instanceof OptionSpec option
                 ? option.longestName().replaceFirst("^--", "")
                 : argument.descriptionKey();
-        if (NOT_SETTINGS.contains(argument.command().name() + " " + key)) {
+        String command = argument.command().name();
+        if (NOT_SETTINGS.contains(command + " " + key)
+                || (OF_THE_NODE.stream().anyMatch(own -> own.equals(key)) && !NODE_COMMANDS.contains(command))) {
             return Optional.empty();
         }
         return Optional.ofNullable(variables.getOrDefault(key, inFile.get(key)))

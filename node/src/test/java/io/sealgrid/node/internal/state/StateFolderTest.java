@@ -39,7 +39,7 @@ class StateFolderTest {
             holder.destroyForcibly().onExit().join();
         }
         try (StateFolder state = StateFolder.open(folder)) {
-            assertThat(state.resolve("file")).hasParent(folder.toRealPath());
+            assertThat(state.resolve("file")).hasParentRaw(folder.toRealPath());
         }
     }
 
