@@ -129,7 +129,7 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
         return config;
     }
 
-    private static TcpDiscoverySpi discovery(IgniteConfiguration config) {
+    static TcpDiscoverySpi discovery(IgniteConfiguration config) {
         if (config.getDiscoverySpi() instanceof TcpDiscoverySpi discovery && discovery.getIpFinder() != null) {
             return discovery;
         }

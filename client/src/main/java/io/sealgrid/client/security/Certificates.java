@@ -1,6 +1,8 @@
 package io.sealgrid.client.security;
 
 import io.sealgrid.proofs.Quoting;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Optional;
@@ -21,6 +23,16 @@ public final class Certificates {
 
     public static Instant end(X509Certificate certificate) {
         return certificate.getNotAfter().toInstant();
+    }
+
+    /** Whether a CA's key signed the list, whatever uses its certificate allows that key. */
+    public static boolean hasSigned(X509Certificate authority, X509CRL list) {
+        try {
+            list.verify(authority.getPublicKey());
+            return true;
+        } catch (GeneralSecurityException otherKey) {
+            return false;
+        }
     }
 
     /** Such as "expired at 2026-01-01T00:00:00Z", if the certificate is not valid now. */

@@ -32,6 +32,9 @@ public final class Knock {
 
         /** The reason goes on from "the node at HOST:PORT". */
         record Refused(String reason) implements Answer {}
+
+        /** What listens is no longer part of the farm. The reason is worded as a refusal's. */
+        record Revoked(String reason) implements Answer {}
     }
 
     private Knock() {}
@@ -102,10 +105,13 @@ public final class Knock {
         } catch (SocketTimeoutException slow) {
             throw new Silence();
         } catch (IOException failure) {
+            if (failure.getCause() instanceof RevokedException revoked) {
+                return new Answer.Revoked("is shut out: " + revoked.getMessage());
+            }
             return new Answer.Refused(
                     failure.getCause() instanceof CertificateException untrusted
                             ? "is not trusted: " + untrusted.getMessage()
-                            : "refused this member's certificate: its %s lacks the CA, or by its clock the certificate is out of date (%s)"
+                            : "refused this member's certificate: its %s lacks the CA, or the certificate is revoked, or out of date by its clock (%s)"
                                     .formatted(Credentials.AUTHORITIES, failure.getMessage()));
         }
     }

@@ -16,17 +16,20 @@ import java.security.PublicKey;
 import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.util.encoders.DecoderException;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 
-/** Reads certificates and keys in PEM form. A message never quotes a file's content. */
+/** Reads certificates, keys and revocation lists in PEM form. A message never quotes a file's content. */
 public final class Pem {
     private static final int MAX_BYTES = 1 << 20;
-    private static final String KEY = "PRIVATE KEY";
+    private static final String NO_KEY = " is not an unencrypted PKCS #8 key, which starts with BEGIN PRIVATE KEY";
+    private static final String NO_LIST = " is not a revocation list in PEM form, which starts with BEGIN X509 CRL";
 
     private Pem() {}
 
@@ -48,9 +51,23 @@ public final class Pem {
         }
     }
 
+    /** At least one. Their signatures are not checked. */
+    public static List<X509CRL> revocationLists(Path file) {
+        List<X509CRL> lists = new ArrayList<>();
+        try {
+            for (byte[] block : blocks(file, "X509 CRL", NO_LIST)) {
+                lists.add(
+                        (X509CRL) CertificateFactory.getInstance("X.509").generateCRL(new ByteArrayInputStream(block)));
+            }
+        } catch (GeneralSecurityException malformed) {
+            throw new InvalidInputException(file + NO_LIST, malformed);
+        }
+        return List.copyOf(lists);
+    }
+
     /** The private half of a certificate's key. */
     public static PrivateKey keyOf(X509Certificate certificate, Path file) {
-        byte[] encoded = keyBlock(file);
+        byte[] encoded = blocks(file, "PRIVATE KEY", NO_KEY).getFirst();
         PublicKey publicKey = certificate.getPublicKey();
         String mismatch = "%s is not the key of the certificate %s".formatted(file, Certificates.name(certificate));
         try {
@@ -74,20 +91,24 @@ public final class Pem {
         };
     }
 
-    private static byte[] keyBlock(Path file) {
-        String noKey = file + " is not an unencrypted PKCS #8 key, which starts with BEGIN PRIVATE KEY";
+    /** At least one block of the type, or else the message after the file's name. */
+    private static List<byte[]> blocks(Path file, String type, String otherwise) {
         // The reader wants each marker at the start of a line, where a byte-order mark or an indent may stand.
-        String text = new String(read(file), ISO_8859_1).replaceAll("-----(BEGIN|END) [A-Z ]+-----", "\n$0\n");
+        String text = new String(read(file), ISO_8859_1).replaceAll("-----(BEGIN|END) [A-Z0-9 ]+-----", "\n$0\n");
+        List<byte[]> blocks = new ArrayList<>();
         try (PemReader reader = new PemReader(new StringReader(text))) {
             for (PemObject block = reader.readPemObject(); block != null; block = reader.readPemObject()) {
-                if (block.getType().equals(KEY)) {
-                    return block.getContent();
+                if (block.getType().equals(type)) {
+                    blocks.add(block.getContent());
                 }
             }
         } catch (IOException | DecoderException malformed) {
-            throw new InvalidInputException(noKey, malformed);
+            throw new InvalidInputException(file + otherwise, malformed);
         }
-        throw new InvalidInputException(noKey);
+        if (blocks.isEmpty()) {
+            throw new InvalidInputException(file + otherwise);
+        }
+        return blocks;
     }
 
     private static boolean arePair(PrivateKey key, PublicKey publicKey) throws GeneralSecurityException {
@@ -104,7 +125,7 @@ public final class Pem {
                 throw new InvalidInputException("there is no file " + file + ", or its folder may not be read");
             }
             if (Files.size(file) > MAX_BYTES) {
-                throw new InvalidInputException(file + " is too large for a certificate or key");
+                throw new InvalidInputException(file + " is too large for a certificate, key or revocation list");
             }
             return Files.readAllBytes(file);
         } catch (AccessDeniedException denied) {

@@ -1,5 +1,8 @@
 package io.sealgrid.client.security;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ObjectArrays;
 import io.sealgrid.proofs.InvalidInputException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -7,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.ignite.IgniteSystemProperties;
 import org.apache.ignite.configuration.IgniteConfiguration;
+import org.apache.ignite.lifecycle.LifecycleBean;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,7 @@ public record Security(Optional<Credentials> credentials, boolean insecure) {
 
     /** Sets what no XML may undo. Ignite opens both connectors by default, and neither would use the farm's TLS. */
     public IgniteConfiguration applyTo(IgniteConfiguration config) {
-        credentials.map(TlsContextFactory::new).ifPresent(config::setSslContextFactory);
+        credentials.ifPresent(own -> useTls(own, config));
         return config.setPeerClassLoadingEnabled(false)
                 .setConnectorConfiguration(null)
                 .setClientConnectorConfiguration(null)
@@ -57,6 +61,14 @@ public record Security(Optional<Credentials> credentials, boolean insecure) {
                     }
                     LOG.warn("members are not authenticated: anyone who can reach {} can run code on this host", host);
                 });
+    }
+
+    private static void useTls(Credentials own, IgniteConfiguration config) {
+        // A member that joins again has not watched the file since it left.
+        own.followRevocations();
+        LifecycleBean[] ofXml = requireNonNullElse(config.getLifecycleBeans(), new LifecycleBean[0]);
+        config.setSslContextFactory(new TlsContextFactory(own))
+                .setLifecycleBeans(ObjectArrays.concat(ofXml, new RevocationWatch(own)));
     }
 
     /** Each SPI's own address wins over the property or variable IGNITE_LOCAL_HOST, and that over localHost. */

@@ -43,10 +43,12 @@ public final class Authority {
     private final List<X509Certificate> trusted;
 
     private final PrivateKey key;
+    private final RevocationFile revoked;
 
-    private Authority(List<X509Certificate> trusted, PrivateKey key) {
+    private Authority(Path folder, List<X509Certificate> trusted, PrivateKey key) {
         this.trusted = trusted;
         this.key = key;
+        revoked = new RevocationFile(folder.resolve(Credentials.REVOCATIONS), trusted.getFirst(), key);
     }
 
     /** Writes a new CA. Its name has a random part, by which messages tell two CAs apart. */
@@ -58,13 +60,14 @@ public final class Authority {
             X509Certificate certificate = sign(
                     draft(name, name, keys.getPublic(), validity)
                             .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
-                            .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign)),
+                            .addExtension(
+                                    Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)),
                     keys.getPrivate());
             new PemFolder(folder)
                     .key(KEY, keys.getPrivate())
                     .certificates(Credentials.AUTHORITIES, List.of(certificate))
                     .write();
-            return new Authority(List.of(certificate), keys.getPrivate());
+            return new Authority(folder, List.of(certificate), keys.getPrivate());
         } catch (GeneralSecurityException | OperatorCreationException missing) {
             throw new IllegalStateException("this JVM cannot make certificates", missing);
         }
@@ -76,7 +79,7 @@ public final class Authority {
         Certificates.whyOutOfDate(trusted.getFirst()).ifPresent(why -> {
             throw new InvalidInputException("%s: the CA %s".formatted(file, why));
         });
-        return new Authority(trusted, Pem.keyOf(trusted.getFirst(), folder.resolve(KEY)));
+        return new Authority(folder, trusted, Pem.keyOf(trusted.getFirst(), folder.resolve(KEY)));
     }
 
     public X509Certificate certificate() {
@@ -111,11 +114,29 @@ public final class Authority {
                     .key(Credentials.KEY, keys.getPrivate())
                     .certificates(Credentials.CERTIFICATE, List.of(certificate))
                     .certificates(Credentials.AUTHORITIES, trusted)
+                    .revocations(Credentials.REVOCATIONS, revoked.lists())
                     .write();
             return certificate;
         } catch (GeneralSecurityException | OperatorCreationException missing) {
             throw new IllegalStateException("this JVM cannot make certificates", missing);
         }
+    }
+
+    /** Adds a member's certificate to the CA's CRL file. Returns false if it was there already. */
+    public boolean revoke(X509Certificate member) throws IOException {
+        if (member.equals(certificate())) {
+            throw new InvalidInputException(
+                    "that is the CA's own certificate: give a member's " + Credentials.CERTIFICATE);
+        }
+        try {
+            member.verify(certificate().getPublicKey());
+        } catch (GeneralSecurityException otherKey) {
+            throw new InvalidInputException(
+                    "the certificate %s is not from the CA %s"
+                            .formatted(Certificates.name(member), Certificates.name(certificate())),
+                    otherKey);
+        }
+        return revoked.add(member);
     }
 
     private static KeyPair newKeys() throws GeneralSecurityException {

@@ -16,6 +16,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.PrivateKey;
+import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,14 @@ final class PemFolder {
 
     PemFolder certificates(String name, List<X509Certificate> certificates) throws IOException {
         entries.add(new Entry(folder.resolve(name), pem(certificates), "rw-r--r--"));
+        return this;
+    }
+
+    /** No file if there are none. */
+    PemFolder revocations(String name, List<X509CRL> lists) throws IOException {
+        if (!lists.isEmpty()) {
+            entries.add(new Entry(folder.resolve(name), pem(lists), "rw-r--r--"));
+        }
         return this;
     }
 
@@ -80,7 +89,7 @@ final class PemFolder {
         return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
     }
 
-    private static String pem(List<?> objects) throws IOException {
+    static String pem(List<?> objects) throws IOException {
         StringWriter text = new StringWriter();
         try (JcaPEMWriter out = new JcaPEMWriter(text)) {
             for (Object object : objects) {

@@ -67,7 +67,8 @@ public final class NetworkChecks {
     }
 
     public static List<Finding> certificate(Path folder, Instant now) throws IOException {
-        Instant expiry = Credentials.read(folder).expiry();
+        Credentials credentials = Credentials.read(folder);
+        Instant expiry = credentials.expiry();
         Path key = folder.resolve(Credentials.KEY);
         List<Finding> findings = new ArrayList<>();
         findings.add(
@@ -75,6 +76,9 @@ public final class NetworkChecks {
                         ? Finding.warn(
                                 "the certificate expires at " + expiry, "make another with 'sealgrid certs issue'")
                         : Finding.ok("the certificate is valid until " + expiry));
+        credentials
+                .revocationProblem()
+                .ifPresent(problem -> findings.add(Finding.warn(problem, "copy it from the CA's folder again")));
         if (Files.getPosixFilePermissions(key).contains(PosixFilePermission.OTHERS_READ)) {
             findings.add(Finding.warn("other users may read " + key + ", and so join the farm", "chmod o-r that file"));
         }

@@ -10,6 +10,7 @@ import io.sealgrid.client.security.Pem;
 import io.sealgrid.node.certs.Authority;
 import io.sealgrid.node.certs.Validity;
 import io.sealgrid.node.internal.process.ExitCode;
+import io.sealgrid.node.testing.TestCertificates;
 import io.sealgrid.proofs.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CertsCommandTest {
+    private static final int CRL_SIGN = 6;
+
     @TempDir
     Path folder;
 
@@ -112,6 +115,47 @@ class CertsCommandTest {
         assertThatThrownBy(() -> Credentials.read(member))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageStartingWith(member.resolve(target) + " " + why);
+    }
+
+    @Test
+    void theListKeepsEveryRevocationAndGoesToNewMembers() throws IOException {
+        Path second = folder.resolve("gpu2");
+        Path third = folder.resolve("gpu3");
+        Run.of("certs", "issue", "gpu2", "--ca", ca, "--out", second);
+
+        assertThat(revoke(member).out()).startsWith("\"gpu1\" is revoked: copy " + ca.resolve("ca.crl"));
+        assertThat(revoke(second.resolve("tls.crt")).status()).isZero();
+        assertThat(revoke(member).out()).contains("already revoked");
+        Run.of("certs", "issue", "gpu3", "--ca", ca, "--out", third);
+
+        assertThat(Pem.revocationLists(third.resolve("ca.crl")))
+                .singleElement()
+                .matches(list -> list.isRevoked(certificate(member.resolve("tls.crt"))))
+                .matches(list -> list.isRevoked(certificate(second.resolve("tls.crt"))))
+                .matches(list -> list.getRevokedCertificates().size() == 2);
+        assertThat(Credentials.read(third).revocationProblem()).isEmpty();
+        assertThat(ca.toFile().list()).containsExactlyInAnyOrder("ca.crt", "ca.key", "ca.crl");
+        assertThat(certificate(ca.resolve("ca.crt")).getKeyUsage()[CRL_SIGN]).isTrue();
+    }
+
+    @Test
+    void aRevocationThatWouldDoNothingOrLoseOthersIsRefused() throws IOException {
+        Path stranger = new TestCertificates(folder.resolve("other")).issue("stranger");
+        assertRefused(revoke(stranger), "\"stranger\" is not from the CA");
+        assertRefused(revoke(ca.resolve("ca.crt")), "the CA's own");
+        assertRefused(revoke(member.resolve("tls.key")), "is not a certificate");
+        assertThat(ca.resolve("ca.crl")).doesNotExist();
+
+        Files.writeString(ca.resolve("ca.crl"), "cut short");
+        assertRefused(revoke(member), "ca.crl is not a revocation list");
+        assertThat(ca.resolve("ca.crl")).hasContent("cut short");
+
+        Files.createFile(ca.resolve("ca.crl.part"));
+        assertRefused(revoke(member), "another 'certs revoke'");
+    }
+
+    private Run revoke(Path certificate) {
+        return Run.of("certs", "revoke", certificate, "--ca", ca);
     }
 
     private static void assertRefused(Run run, String... named) {

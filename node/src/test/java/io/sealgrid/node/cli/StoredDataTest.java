@@ -1,6 +1,7 @@
 package io.sealgrid.node.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ObjectArrays;
 import com.google.common.net.HostAndPort;
@@ -83,6 +84,18 @@ class StoredDataTest {
         }
         assertUnchanged("ca");
         assertUnchanged("member");
+    }
+
+    @Test
+    void theOldCaRevokesThoughItLacksCrlSign() throws IOException {
+        Path old = copy("member");
+        Path ca = copy("ca");
+
+        assertThat(Run.of("certs", "revoke", old, "--ca", ca).status()).isZero();
+        Files.copy(ca.resolve("ca.crl"), old.resolve("ca.crl"));
+
+        assertThatThrownBy(() -> Credentials.read(old)).hasMessageContaining("was revoked at 2");
+        assertUnchanged("ca");
     }
 
     @Test

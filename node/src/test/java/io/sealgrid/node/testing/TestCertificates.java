@@ -1,9 +1,13 @@
 package io.sealgrid.node.testing;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import io.sealgrid.client.security.Pem;
 import io.sealgrid.node.certs.Authority;
 import io.sealgrid.node.certs.Validity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +34,14 @@ public final class TestCertificates {
     public Path issue(String name, int startDay) {
         Instant start = Instant.now().plus(Duration.ofDays(startDay));
         return issue(name, new Validity(start, start.plus(Duration.ofDays(1))));
+    }
+
+    /** Revokes the certificate in a member's folder, and hands the list to some members. */
+    public void revoke(Path member, Path... told) throws IOException {
+        authority.revoke(Pem.certificates(member.resolve("tls.crt")).getFirst());
+        for (Path other : told) {
+            Files.copy(folder.resolve("ca/ca.crl"), other.resolve("ca.crl"), REPLACE_EXISTING);
+        }
     }
 
     private Path issue(String name, Validity validity) {

@@ -1,12 +1,15 @@
 package io.sealgrid.node.internal.admin;
 
 import io.sealgrid.client.security.Certificates;
+import io.sealgrid.client.security.Credentials;
+import io.sealgrid.client.security.Pem;
 import io.sealgrid.node.certs.Authority;
 import io.sealgrid.node.certs.Validity;
 import io.sealgrid.node.internal.options.Count;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "certs",
-        description = "Create a farm's CA, and issue certificates to its nodes and clients.",
+        description = "Create a farm's CA, and issue and revoke the certificates of its nodes and clients.",
         synopsisSubcommandLabel = "COMMAND",
         footer = {
             "",
@@ -60,6 +63,29 @@ public final class CertsCommand {
             throws IOException {
         Path folder = out == null ? Path.of(name) : out;
         return report(folder, Authority.open(ca).issue(name, folder, Validity.days(days.value())));
+    }
+
+    @Command(
+            name = "revoke",
+            description = {
+                "Add a certificate to the CA's revocation list, ca.crl.",
+                "A member shuts the holder out as soon as that file is in its --tls folder, with no restart."
+            },
+            footer = {"", "Example: sealgrid certs revoke gpu1/tls.crt --ca farm-ca"})
+    int revoke(
+            @Parameters(paramLabel = "CERT", description = "The member's tls.crt, or its folder.") Path given,
+            @Option(names = "--ca", paramLabel = "DIR", required = true, description = "The CA's folder.") Path ca)
+            throws IOException {
+        X509Certificate member = Pem.certificates(
+                        Files.isDirectory(given) ? given.resolve(Credentials.CERTIFICATE) : given)
+                .getFirst();
+        boolean added = Authority.open(ca).revoke(member);
+        context.print("%s is %s: copy %s into every member's --tls folder"
+                .formatted(
+                        Certificates.name(member),
+                        added ? "revoked" : "already revoked",
+                        ca.resolve(Credentials.REVOCATIONS)));
+        return ExitCode.OK;
     }
 
     private int report(Path folder, X509Certificate certificate) throws IOException {
