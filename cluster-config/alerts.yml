@@ -1,4 +1,5 @@
-# Prometheus alert rules. They expect one farm's nodes in a scrape job named "sealgrid".
+# Prometheus alert rules. They expect one farm's nodes in a scrape job named "sealgrid", and its gateways and other front
+# ends in one named "sealgrid-gateway".
 groups:
   - name: sealgrid
     rules:
@@ -58,3 +59,37 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The certificate of {{ $labels.instance }} ends within 30 days."
+
+      - alert: SealgridGatewayDown
+        expr: up{job="sealgrid-gateway"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Gateway {{ $labels.instance }} does not answer."
+
+      # A gateway may hold the .vk of a circuit that its farm has never served, and nobody asks for.
+      - alert: SealgridCircuitNotServed
+        expr: >-
+          sealgrid_gateway_circuit_served == 0
+          and (max_over_time(sealgrid_gateway_circuit_served[2d]) == 1 or sealgrid_gateway_circuit_jobs > 0)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "No device serves {{ $labels.circuit }} for {{ $labels.instance }}."
+
+      # A PoSt is cancelled when its caller gives up on it.
+      - alert: SealgridPoStFailed
+        expr: increase(sealgrid_gateway_jobs_total{kind=~"window|winning", outcome!="completed"}[15m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "A {{ $labels.kind }} PoSt of {{ $labels.instance }} ended as {{ $labels.outcome }}."
+
+      # A deadline is open for 30 minutes, and an epoch for 30 s. A Winning PoSt may come and go between two scrapes.
+      - alert: SealgridPoStSlow
+        expr: >-
+          sealgrid_gateway_oldest_job_seconds{kind="window"} > 300
+          or sealgrid_gateway_oldest_job_seconds{kind="winning"} > 10
+          or sealgrid_gateway_job_seconds_max{kind="winning"} > 10
+        labels: {severity: critical}
+        annotations:
+          summary: "A {{ $labels.kind }} PoSt of {{ $labels.instance }} has taken {{ $value }} s."

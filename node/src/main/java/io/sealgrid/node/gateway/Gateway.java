@@ -73,11 +73,9 @@ public final class Gateway implements AutoCloseable {
             throws IOException {
         this.farm = farm;
         this.intake = intake;
-        GatewayMetrics metrics = new GatewayMetrics();
-        Jobs jobs = new Jobs(intake, metrics);
+        Jobs jobs = new Jobs(intake);
         intake.listen(jobs);
-        metrics.watch(jobs);
-        engine = new ProvingEngine(jobs, metrics, farm);
+        engine = new ProvingEngine(jobs, intake.metrics(), farm);
         FrameTap tap = engine.tap(arrivals);
         updateHealth();
         try {

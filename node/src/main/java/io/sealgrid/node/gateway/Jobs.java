@@ -26,15 +26,13 @@ final class Jobs implements Intake.Listener {
     private static final Duration RESULTS_KEPT = Duration.ofHours(1);
 
     private final Intake intake;
-    private final GatewayMetrics metrics;
     private final Cache<String, AwaitProofResponse> results = CacheBuilder.newBuilder()
             .maximumSize(MAX_RESULTS)
             .expireAfterWrite(RESULTS_KEPT)
             .build();
 
-    Jobs(Intake intake, GatewayMetrics metrics) {
+    Jobs(Intake intake) {
         this.intake = intake;
-        this.metrics = metrics;
     }
 
     /** The job is held for the caller. */
@@ -93,9 +91,7 @@ final class Jobs implements Intake.Listener {
 
     @Override
     public void ended(IntakeJob job, Future<SectorProof> outcome) {
-        AwaitProofResponse result = Results.of(job, outcome);
-        metrics.record(job, result);
-        results.put(job.id(), result);
+        results.put(job.id(), Results.of(job, outcome));
     }
 
     private CompletableFuture<AwaitProofResponse> resultOfHeld(IntakeJob job) {

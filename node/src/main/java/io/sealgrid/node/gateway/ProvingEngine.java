@@ -24,6 +24,7 @@ import io.sealgrid.node.gateway.wire.ProveResponse;
 import io.sealgrid.node.gateway.wire.ProvingProto;
 import io.sealgrid.node.gateway.wire.SubmitProofResponse;
 import io.sealgrid.node.internal.intake.IntakeJob;
+import io.sealgrid.node.internal.intake.IntakeMetrics;
 import io.sealgrid.node.internal.intake.Spool;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.io.IOException;
@@ -55,11 +56,11 @@ final class ProvingEngine {
 
     private final Set<UnaryCall> openCalls = ConcurrentHashMap.newKeySet();
     private final Jobs jobs;
-    private final GatewayMetrics metrics;
+    private final IntakeMetrics metrics;
     private final CompletableFuture<ProofClient> farm;
     private volatile boolean stopping;
 
-    ProvingEngine(Jobs jobs, GatewayMetrics metrics, CompletableFuture<ProofClient> farm) {
+    ProvingEngine(Jobs jobs, IntakeMetrics metrics, CompletableFuture<ProofClient> farm) {
         this.jobs = jobs;
         this.metrics = metrics;
         this.farm = farm;
@@ -169,7 +170,7 @@ final class ProvingEngine {
     private CompletableFuture<GetMetricsResponse> metrics(Spool empty) throws IOException {
         empty.close();
         return completedFuture(GetMetricsResponse.newBuilder()
-                .setPrometheusText(metrics.text())
+                .setPrometheusText(metrics.scrape())
                 .build());
     }
 

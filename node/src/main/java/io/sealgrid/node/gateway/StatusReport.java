@@ -7,12 +7,12 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.math.LongMath;
 import io.sealgrid.client.FarmDevice;
 import io.sealgrid.client.ProofClient;
-import io.sealgrid.node.gateway.wire.AwaitProofResponse.Status;
 import io.sealgrid.node.gateway.wire.GPUStatus;
 import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.QueueStatus;
 import io.sealgrid.node.gateway.wire.SRSStatus;
 import io.sealgrid.node.internal.intake.IntakeJob;
+import io.sealgrid.node.internal.intake.IntakeMetrics;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.lang.management.ManagementFactory;
@@ -34,10 +34,10 @@ final class StatusReport {
         return devices(farm).stream().anyMatch(device -> device.state().equals("serving"));
     }
 
-    static GetStatusResponse of(List<IntakeJob> jobs, GatewayMetrics metrics, CompletableFuture<ProofClient> farm) {
+    static GetStatusResponse of(List<IntakeJob> jobs, IntakeMetrics metrics, CompletableFuture<ProofClient> farm) {
         GetStatusResponse.Builder status = GetStatusResponse.newBuilder()
-                .setTotalProofsCompleted(metrics.total(Status.COMPLETED))
-                .setTotalProofsFailed(metrics.total(Status.FAILED))
+                .setTotalProofsCompleted(metrics.total(Future.State.SUCCESS))
+                .setTotalProofsFailed(metrics.total(Future.State.FAILED))
                 .setUptimeSeconds(ManagementFactory.getRuntimeMXBean().getUptime() / 1000);
         List<FarmDevice> devices = devices(farm);
         devices.forEach(device -> status.addGpus(gpu(device, jobs).setOrdinal(status.getGpusCount())));

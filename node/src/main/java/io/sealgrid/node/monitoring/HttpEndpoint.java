@@ -38,12 +38,19 @@ public final class HttpEndpoint implements AutoCloseable {
 
     public static HttpEndpoint open(HostAndPort address, Monitor monitor, Optional<Instant> certificateExpiry)
             throws IOException {
+        return open(address, new NodeMetrics(monitor)::scrape, monitor::state, certificateExpiry);
+    }
+
+    /** For any process, whose own metrics are added to those given. It takes work while its state is "ready". */
+    public static HttpEndpoint open(
+            HostAndPort address, Supplier<String> metrics, Supplier<String> state, Optional<Instant> certificateExpiry)
+            throws IOException {
         LIMITS.forEach(System.getProperties()::putIfAbsent);
-        NodeMetrics metrics = new NodeMetrics(monitor, certificateExpiry);
+        ProcessMetrics process = new ProcessMetrics(certificateExpiry);
         Map<String, Supplier<Page>> pages = Map.of(
-                "/metrics", () -> new Page(200, PROMETHEUS_TEXT, metrics.scrape()),
+                "/metrics", () -> new Page(200, PROMETHEUS_TEXT, metrics.get() + process.scrape()),
                 "/healthz", () -> Page.plain(200, "alive"),
-                "/readyz", () -> readiness(monitor.state()));
+                "/readyz", () -> readiness(state.get()));
         HttpServer server = HttpServer.create();
         try {
             server.bind(new InetSocketAddress(address.getHost(), address.getPort()), 0);

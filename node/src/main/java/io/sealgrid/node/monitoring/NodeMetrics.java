@@ -7,8 +7,6 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -17,11 +15,9 @@ import io.sealgrid.client.messages.NodeStatus;
 import io.sealgrid.kernels.Span;
 import io.sealgrid.node.server.ProvedPartition;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
@@ -40,27 +36,15 @@ final class NodeMetrics {
     /** As of the scrape that is under way, so that its figures fit each other. */
     private final Map<String, NodeStatus.Device> devices = new HashMap<>();
 
-    NodeMetrics(Monitor monitor, Optional<Instant> certificateExpiry) {
+    NodeMetrics(Monitor monitor) {
         this.monitor = monitor;
-        new JvmMemoryMetrics().bindTo(registry);
-        new JvmThreadMetrics().bindTo(registry);
         new UptimeMetrics().bindTo(registry);
-        FunctionCounter.builder(
-                        "process_cpu_seconds", this, _ -> ProcessUse.cpuTime().toMillis() / 1e3)
-                .description("User and system time")
-                .register(registry);
-        gauge("process_resident_memory_bytes", "Host memory, the SRS included", Tags.empty(), ProcessUse::rssBytes);
         gauge(
                 "sealgrid_ready",
                 "1 if the node takes work",
                 Tags.empty(),
                 () -> monitor.state().equals(Monitor.READY) ? 1 : 0);
         gauge("sealgrid_farm_nodes", "The nodes that this one sees, itself included", Tags.empty(), monitor::farmNodes);
-        certificateExpiry.ifPresent(expiry -> gauge(
-                "sealgrid_certificate_expiry_timestamp_seconds",
-                "When the node's certificate ends",
-                Tags.empty(),
-                expiry::getEpochSecond));
         monitor.onProved(this::record);
     }
 

@@ -4,12 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.net.HostAndPort;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
+import io.sealgrid.client.cluster.ClusterSettings;
+import io.sealgrid.client.cluster.Membership;
+import io.sealgrid.client.security.Credentials;
+import io.sealgrid.client.security.Security;
 import io.sealgrid.node.gateway.wire.GetStatusResponse;
 import io.sealgrid.node.gateway.wire.ProveRequest;
 import io.sealgrid.node.gateway.wire.ProveResponse;
+import io.sealgrid.node.server.Node;
+import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.GatewayClient;
+import io.sealgrid.node.testing.Http;
+import io.sealgrid.node.testing.TestCertificates;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
@@ -20,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -135,6 +145,55 @@ class GatewayCommandTest {
     }
 
     @Test
+    void itsHttpPagesTellWhatIsServedWhatWaitsAndWhatFailed() throws Exception {
+        ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
+        ReferenceFiles.writeVerifyingKey("window-2KiB", folder);
+        TestCertificates ca = new TestCertificates(folder);
+        HostAndPort farm = TestFarm.freeAddress();
+        HostAndPort listen = TestFarm.freeAddress();
+        HostAndPort http = TestFarm.freeAddress();
+        ClusterSettings settings =
+                new ClusterSettings(Optional.empty(), List.of(farm), Security.tls(Credentials.read(ca.issue("node"))));
+        try (Background gateway = new Background(
+                        "gateway",
+                        "--params=" + folder,
+                        "--test-params",
+                        "--cluster=" + farm,
+                        "--tls=" + ca.issue("gateway"),
+                        "--listen=" + listen,
+                        "--http=" + http,
+                        "--window-patience=2");
+                GatewayClient curio = new GatewayClient(listen.toString())) {
+            gateway.awaitListening(listen);
+            assertThat(Http.get(http, "/healthz").status()).isEqualTo(200);
+            assertThat(Http.get(http, "/readyz")).isEqualTo(new Http(503, "joining\n"));
+
+            try (Node _ = Node.start(TestFarm.plan(
+                    () -> Membership.node(settings, Optional.of(farm)),
+                    (circuit, _) -> TestFarm.hollowKey(circuit),
+                    TestFarm::randomBlinding,
+                    new ForgingDevice("GPU-0", 1)))) {
+                TestFarm.await(() -> Http.get(http, "/readyz").status() == 200);
+                Future<ProveResponse> post = curio.prove(GatewayClient.request("window-2KiB"));
+                TestFarm.await(() -> metrics(http).contains("_circuit_jobs{circuit=\"window-2KiB\"} 1.0"));
+                assertThat(metrics(http)).doesNotContain("_oldest_job_seconds{kind=\"window\"} 0.0\n");
+                post.get();
+
+                assertThat(metrics(http))
+                        .contains(
+                                "\nsealgrid_gateway_ready 1.0",
+                                "_circuit_served{circuit=\"porep-2KiB\"} 1.0",
+                                "_circuit_served{circuit=\"window-2KiB\"} 0.0",
+                                "_jobs_total{kind=\"window\",outcome=\"failed\"} 1.0",
+                                "_oldest_job_seconds{kind=\"window\"} 0.0\n",
+                                "\nsealgrid_certificate_expiry_timestamp_seconds ")
+                        .doesNotContain("sealgrid_ready");
+            }
+            TestFarm.await(() -> Http.get(http, "/readyz").equals(new Http(503, "not serving\n")));
+        }
+    }
+
+    @Test
     void mistakesShowAtTheStart() throws IOException {
         for (String command : List.of("gateway", "damocles")) {
             assertRefused("has no .params file", command, "--params", folder);
@@ -150,7 +209,14 @@ class GatewayCommandTest {
             Run run = Run.of(
                     "gateway", "--params", folder, "--test-params", farm, "--listen=127.0.0.1:" + taken.getLocalPort());
             assertThat(run.err()).contains("cannot listen on 127.0.0.1:", "in use");
+            run = Run.of(
+                    "gateway", "--params", folder, "--test-params", farm, "--http=127.0.0.1:" + taken.getLocalPort());
+            assertThat(run.err()).startsWith("sealgrid: cannot serve HTTP on 127.0.0.1:");
         }
+    }
+
+    private static String metrics(HostAndPort http) {
+        return Http.get(http, "/metrics").body();
     }
 
     private static void assertRefused(String cause, Object... args) {

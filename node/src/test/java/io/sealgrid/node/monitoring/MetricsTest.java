@@ -9,6 +9,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.io.Resources;
 import com.google.common.net.HostAndPort;
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.node.internal.intake.Intake;
+import io.sealgrid.node.internal.intake.IntakeMetrics;
+import io.sealgrid.node.internal.intake.IntakeRules;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.Http;
@@ -24,6 +27,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,7 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The HTTP pages of a node with one simulated device, which has proved 13 partitions. */
+/** The HTTP pages of a node with one simulated device, which has proved 13 partitions, and of an intake beside it. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MetricsTest {
     private static final Path RULES = Path.of("../cluster-config/alerts.yml").toAbsolutePath();
@@ -42,17 +46,23 @@ class MetricsTest {
     private static final Pattern EXACT_LABEL = Pattern.compile("\\w+=\"[^\"]*\"");
     private static final Monitor MONITOR = new Monitor(1);
     private static final HostAndPort ADDRESS = TestFarm.freeAddress();
+    private static final HostAndPort FRONT_ADDRESS = TestFarm.freeAddress();
     private static final List<Http> WHILE_LOADING = new ArrayList<>();
 
     @TempDir
     static Path folder;
 
     private static HttpEndpoint endpoint;
+    private static HttpEndpoint frontEnd;
     private static Node node;
 
     @BeforeAll
     static void startAndProve() throws IOException {
-        endpoint = HttpEndpoint.open(ADDRESS, MONITOR, Optional.of(Instant.ofEpochSecond(2_000_000_000)));
+        Optional<Instant> expiry = Optional.of(Instant.ofEpochSecond(2_000_000_000));
+        endpoint = HttpEndpoint.open(ADDRESS, MONITOR, expiry);
+        IntakeMetrics intake = new Intake(new CompletableFuture<>(), IntakeRules.patient()).metrics();
+        intake.describe(List.of(TestFarm.CIRCUIT), expiry);
+        frontEnd = HttpEndpoint.open(FRONT_ADDRESS, intake::scrape, intake::state, expiry);
         node = Node.start(TestFarm.plan(
                 () -> MONITOR.follow(TestFarm.embedded()),
                 (circuit, _) -> {
@@ -73,6 +83,7 @@ class MetricsTest {
     static void stop() {
         node.close();
         endpoint.close();
+        frontEnd.close();
     }
 
     @Test
@@ -117,7 +128,7 @@ class MetricsTest {
 
     @Test
     void theDashboardAndTheRulesUseOnlyMetricsAndLabelsThatExist() throws IOException {
-        List<String> series = metrics().lines().toList();
+        List<String> series = (metrics() + frontEndMetrics()).lines().toList();
 
         for (String text : List.of(String.join("\n", panelQueries()), Files.readString(RULES))) {
             assertThat(METRIC.matcher(text).results()).isNotEmpty().allSatisfy(use -> {
@@ -137,7 +148,7 @@ class MetricsTest {
     @Test
     void theManualListsEveryMetric() throws IOException {
         List<String> names = Pattern.compile("# TYPE (sealgrid_\\w+)")
-                .matcher(metrics())
+                .matcher(metrics() + frontEndMetrics())
                 .results()
                 .map(type -> "`" + type.group(1).replaceFirst("_max$", "") + "`")
                 .toList();
@@ -148,6 +159,7 @@ class MetricsTest {
     @Test
     void promtoolAcceptsTheMetricsAndTheRules() throws IOException, InterruptedException {
         promtool(metrics(), "check", "metrics");
+        promtool(frontEndMetrics(), "check", "metrics");
         promtool("", "check", "rules", RULES.toString());
     }
 
@@ -174,8 +186,10 @@ class MetricsTest {
         Path config = Files.writeString(folder.resolve("prometheus.yml"), """
                 global: {scrape_interval: 1s}
                 rule_files: ['%s']
-                scrape_configs: [{job_name: sealgrid, static_configs: [{targets: ['%s']}]}]
-                """.formatted(RULES, ADDRESS));
+                scrape_configs:
+                  - {job_name: sealgrid, static_configs: [{targets: ['%s']}]}
+                  - {job_name: sealgrid-gateway, static_configs: [{targets: ['%s']}]}
+                """.formatted(RULES, ADDRESS, FRONT_ADDRESS));
         Process prometheus = new ProcessBuilder(
                         PrometheusTools.find("prometheus"),
                         "--config.file=" + config,
@@ -186,7 +200,8 @@ class MetricsTest {
                 .start();
         try {
             // A rate needs two scrapes.
-            while (query(api, "rate(sealgrid_partitions_total[1m])").isEmpty()) {
+            while (query(api, "rate(sealgrid_partitions_total[1m]) and on () rate(sealgrid_gateway_jobs_total[1m])")
+                    .isEmpty()) {
                 assertThat(prometheus.isAlive()).as(Files.readString(log)).isTrue();
                 Thread.sleep(200);
             }
@@ -196,7 +211,9 @@ class MetricsTest {
                             .asText())
                     .isEqualTo("13");
             for (String panel : panelQueries()) {
-                assertThat(query(api, panel.replace("$instance", ".+").replace("$__rate_interval", "1m")))
+                assertThat(query(
+                                api,
+                                panel.replaceAll("\\$(instance|gateway)", ".+").replace("$__rate_interval", "1m")))
                         .as(panel)
                         .isNotEmpty();
             }
@@ -222,6 +239,10 @@ class MetricsTest {
 
     private static String metrics() {
         return Http.get(ADDRESS, "/metrics").body();
+    }
+
+    private static String frontEndMetrics() {
+        return Http.get(FRONT_ADDRESS, "/metrics").body();
     }
 
     private static void promtool(String input, String... arguments) throws IOException, InterruptedException {

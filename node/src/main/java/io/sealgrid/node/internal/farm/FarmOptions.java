@@ -1,6 +1,7 @@
 package io.sealgrid.node.internal.farm;
 
 import io.sealgrid.client.ProofClient;
+import io.sealgrid.client.security.Credentials;
 import io.sealgrid.node.internal.intake.Farm;
 import io.sealgrid.node.internal.intake.Intake;
 import io.sealgrid.node.internal.intake.IntakeRules;
@@ -75,8 +76,11 @@ public final class FarmOptions {
 
     /** An intake for the client of {@link #connect}. */
     public Intake intake(CompletableFuture<ProofClient> client, List<CircuitId> served, IntakeRules rules) {
-        return new Intake(
+        Intake intake = new Intake(
                 client.thenApply(joined -> cluster.peers.isEmpty() ? Farm.of(joined, served) : Farm.of(joined)), rules);
+        intake.metrics()
+                .describe(served, cluster.settings().security().credentials().map(Credentials::expiry));
+        return intake;
     }
 
     /** Returns at once. The client is for an intake, which bounds its queue and says how long jobs wait. */

@@ -39,6 +39,7 @@ public final class Intake implements AutoCloseable {
 
     private final CompletableFuture<Farm> farm;
     private final IntakeRules rules;
+    private final IntakeMetrics metrics;
     private final Map<Urgency, MemoryQuota> quotas;
     private final Map<CircuitId, Outage> outages = new ConcurrentHashMap<>();
     private final JobBoard board = new JobBoard();
@@ -57,6 +58,7 @@ public final class Intake implements AutoCloseable {
     public Intake(CompletableFuture<Farm> farm, IntakeRules rules) {
         this.farm = farm;
         this.rules = rules;
+        metrics = new IntakeMetrics(this::unfinished, farm);
         var _ = farm.thenAccept(joined -> joined.show(board));
         quotas = Map.of(
                 Urgency.WINNING, new MemoryQuota(rules.heapBytes() / 20),
@@ -67,6 +69,10 @@ public final class Intake implements AutoCloseable {
     /** Its jobs, as the farm's operators see them. */
     public JobBoard board() {
         return board;
+    }
+
+    public IntakeMetrics metrics() {
+        return metrics;
     }
 
     public void listen(Listener listener) {
@@ -139,6 +145,7 @@ public final class Intake implements AutoCloseable {
         Optional<HashCode> retryKey = request.retryKey();
         var _ = job.ending.whenComplete((proof, failure) -> {
             board.end(job.trace, failure);
+            metrics.record(job, job.ending.state());
             tell(listener -> listener.ended(job, job.ending));
             synchronized (this) {
                 byId.remove(job.id());
