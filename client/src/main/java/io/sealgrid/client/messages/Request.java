@@ -59,6 +59,9 @@ public sealed interface Request {
     /** Changes the state of some devices, and is answered with {@link Reply.Done} once they are in it. */
     record Control(Action action, List<String> devices) implements Request {}
 
+    /** Frees some devices for as long as a process of the node's host runs, and is answered like {@link Control}. */
+    record Lend(String process, List<String> devices) implements Request {}
+
     /** Tells the node to leave its half of a split farm for the one at these addresses. */
     record Rejoin(List<String> addresses) implements Request {}
 

@@ -34,6 +34,8 @@ final class RequestCodec {
                 out.setControl(Grid.Control.newBuilder()
                         .setAction(control.action().name())
                         .addAllDevices(control.devices()));
+            case Request.Lend lend ->
+                out.setLend(Grid.Lend.newBuilder().setProcess(lend.process()).addAllDevices(lend.devices()));
             case Request.Ask ask ->
                 out.setAsk(Grid.Ask.newBuilder()
                         .setMemberHigh(ask.member().getMostSignificantBits())
@@ -61,6 +63,9 @@ final class RequestCodec {
                         Wire.value(Request.Action.class, in.getControl().getAction())
                                 .orElseThrow(RequestCodec::unknown),
                         List.copyOf(in.getControl().getDevicesList()));
+            case LEND ->
+                new Request.Lend(
+                        in.getLend().getProcess(), List.copyOf(in.getLend().getDevicesList()));
             case REJOIN -> new Request.Rejoin(List.copyOf(in.getRejoin().getAddressesList()));
             case ASK ->
                 new Request.Ask(

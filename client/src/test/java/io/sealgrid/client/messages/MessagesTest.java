@@ -40,6 +40,7 @@ class MessagesTest {
                 new Request.Load("window-32GiB"),
                 new Request.Evict("window-64GiB"),
                 new Request.Control(Request.Action.PAUSE, List.of("GPU-1", "GPU-2")),
+                new Request.Lend("boot.7.9", List.of("GPU-1")),
                 new Request.Rejoin(List.of("127.0.0.1:47500")));
 
         assertThat(requests).hasSameSizeAs(Request.class.getPermittedSubclasses());

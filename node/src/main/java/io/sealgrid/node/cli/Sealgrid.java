@@ -6,6 +6,7 @@ import io.sealgrid.node.internal.admin.CertsCommand;
 import io.sealgrid.node.internal.admin.DeviceCommand;
 import io.sealgrid.node.internal.admin.DrainCommand;
 import io.sealgrid.node.internal.admin.JobsCommand;
+import io.sealgrid.node.internal.admin.LendCommand;
 import io.sealgrid.node.internal.admin.StatusCommand;
 import io.sealgrid.node.internal.frontends.DamoclesCommand;
 import io.sealgrid.node.internal.frontends.GatewayCommand;
@@ -116,7 +117,7 @@ final class Sealgrid {
                 .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new JobsCommand(context))
                 .addSubcommand(new DrainCommand(context))
-                .addSubcommand(new DeviceCommand(context))
+                .addSubcommand(new CommandLine(new DeviceCommand(context)).addSubcommand(new LendCommand(context)))
                 .addSubcommand(new CertsCommand(context))
                 .addSubcommand(new CommandLine(new Params())
                         .addSubcommand(new ParamsFetchCommand(context))

@@ -14,6 +14,7 @@ import io.sealgrid.node.internal.device.DeviceGate;
 import io.sealgrid.node.internal.device.DeviceSupervisor;
 import io.sealgrid.node.internal.device.FaultHistory;
 import io.sealgrid.node.internal.device.ProverLauncher;
+import io.sealgrid.node.internal.device.StandingOrders;
 import io.sealgrid.node.internal.srs.KeyLoader;
 import io.sealgrid.node.internal.srs.ServedKey;
 import io.sealgrid.node.internal.srs.SrsStore;
@@ -46,9 +47,10 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
     private static final Duration CPU_TIMEOUT = Duration.ofHours(6);
 
     /** Testing a device and uploading its SRS may take longer than any partition. */
-    private static final Duration LEAST_START_TIME = Duration.ofMinutes(5);
+    static final Duration LEAST_START_TIME = Duration.ofMinutes(5);
 
     private final FaultHistory history;
+    private final StandingOrders orders;
     private final Duration leastStartTime;
     private final List<Device> devices = new ArrayList<>();
     private final Map<String, DeviceSupervisor> supervisors = new LinkedHashMap<>();
@@ -64,6 +66,11 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
     }
 
     DevicePool(Optional<Path> faultFolder, Duration leastStartTime) {
+        this(faultFolder, Optional.empty(), leastStartTime);
+    }
+
+    DevicePool(Optional<Path> faultFolder, Optional<Path> orderFolder, Duration leastStartTime) {
+        orders = new StandingOrders(orderFolder);
         history = new FaultHistory(faultFolder, InstantSource.system());
         this.leastStartTime = leastStartTime;
     }
@@ -71,7 +78,7 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
     /** After a failure, {@link #close} frees whatever had been opened. */
     void open(NodePlan plan) {
         devices.addAll(plan.devices().get());
-        DeviceStart start = new DeviceStart(devices, history);
+        DeviceStart start = new DeviceStart(devices, history, orders::holds);
         ProverOptions options = plan.options().sharedBy(devices.size());
         start.checkRoom(SrsBudget.residentSets(plan.circuits()), options);
         store = new SrsStore(loader(plan, start.sound()), start.sound());
@@ -85,8 +92,10 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
             supervisors.put(device.info().id(), new DeviceSupervisor(gate, launcher, timeouts(plan, device), this));
         }
         scheduler = new CircuitScheduler(store, supervisors());
+        orders.restore(supervisors());
         start.startProvers(supervisors, broken);
         serving = true;
+        orders.watch();
         var _ = watchdog.scheduleWithFixedDelay(this::watch, WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
     }
 
@@ -163,6 +172,10 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
         return requireNonNull(store).derived();
     }
 
+    StandingOrders orders() {
+        return orders;
+    }
+
     CircuitScheduler scheduler() {
         return requireNonNull(scheduler);
     }
@@ -179,6 +192,7 @@ final class DevicePool implements AutoCloseable, DeviceSupervisor.FatalFaults {
     @Override
     public void close() {
         watchdog.shutdownNow();
+        orders.close();
         if (!broken.isDone()) {
             CompletableFuture.anyOf(
                             broken,

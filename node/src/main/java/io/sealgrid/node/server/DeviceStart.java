@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +35,19 @@ final class DeviceStart {
     private final Map<String, String> leftOut = new HashMap<>();
     private final Map<String, RuntimeException> failures = new ConcurrentHashMap<>();
 
-    DeviceStart(List<Device> devices, FaultHistory history) {
+    /** Paused or lent, and so not touched: another process may have their memory. */
+    private final Set<String> held = new HashSet<>();
+
+    DeviceStart(List<Device> devices, FaultHistory history, Predicate<String> isHeld) {
         this.devices = devices;
         Set<String> ids = new HashSet<>();
         for (Device device : devices) {
             String id = device.info().id();
             if (!ids.add(id)) {
                 throw new DeviceException("two devices have the id " + id);
+            }
+            if (isHeld.test(id)) {
+                held.add(id);
             }
             history.whyLeftOut(id).ifPresent(why -> leftOut.put(id, why));
         }
@@ -59,6 +66,9 @@ final class DeviceStart {
         List<Device> sound = sound();
         new Workers(sound.size()).forRanges(sound.size(), 1, (i, _) -> {
             Device device = sound.get((int) i);
+            if (held.contains(device.info().id())) {
+                return;
+            }
             try {
                 residentSets.forEach(set -> device.requireRoom(set, options));
             } catch (DeviceException failure) {
@@ -71,7 +81,7 @@ final class DeviceStart {
     /** Starts all at once, and quarantines the rest. A device that hangs ends the wait by completing {@code broken}. */
     void startProvers(Map<String, DeviceSupervisor> supervisors, CompletableFuture<DeviceException> broken) {
         CompletableFuture<?>[] starts = supervisors.entrySet().stream()
-                .filter(entry -> isSound(entry.getKey()))
+                .filter(entry -> isSound(entry.getKey()) && !held.contains(entry.getKey()))
                 .map(entry -> entry.getValue().open().exceptionally(thrown -> note(entry.getKey(), thrown)))
                 .toArray(CompletableFuture<?>[]::new);
         CompletableFuture<Void> all = CompletableFuture.allOf(starts);

@@ -53,18 +53,22 @@ public final class Node implements AutoCloseable {
      * has finished. An interrupt stops the loading. After a failure nothing is left open.
      */
     public static Node start(NodePlan plan) {
-        return start(plan, Optional.empty());
+        return start(plan, new DevicePool(Optional.empty()));
     }
 
     /** The same for a node that a supervisor restarts. It remembers in the folder which cards keep ending it, and leaves them out. */
     public static Node start(NodePlan plan, Path faultFolder) {
-        return start(plan, Optional.of(faultFolder));
+        return start(plan, faultFolder, Optional.empty());
     }
 
-    private static Node start(NodePlan plan, Optional<Path> faultFolder) {
+    /** The same, with a folder of this node's own in which a pause or a loan outlives it. */
+    public static Node start(NodePlan plan, Path faultFolder, Optional<Path> orderFolder) {
+        return start(plan, new DevicePool(Optional.of(faultFolder), orderFolder, DevicePool.LEAST_START_TIME));
+    }
+
+    private static Node start(NodePlan plan, DevicePool pool) {
         CompletableFuture<Membership> joining =
                 CompletableFuture.supplyAsync(plan.membership(), onThread("sealgrid-join"));
-        DevicePool pool = new DevicePool(faultFolder);
         try {
             openUnlessJoinFails(pool, plan, joining);
             if (Thread.currentThread().isInterrupted()) {

@@ -20,6 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Answers the calls that reach a node. */
@@ -51,13 +52,16 @@ final class NodeService implements CallService {
             case Request.Describe _ -> completedFuture(advert(call.client()));
             case Request.Prove prove -> prove(call.client(), prove);
             case Request.Bid bid -> bid(call.client(), bid);
-            case Request.Control _, Request.Load _, Request.Evict _
+            case Request.Control _, Request.Lend _, Request.Load _, Request.Evict _
             when stopping -> completedFuture(Reply.unavailable("is stopping"));
             case Request.Load load ->
                 pool.key(load.circuit()).map(pool.scheduler()::load).orElse(completedFuture(NO_SUCH_WORK));
             case Request.Evict evict ->
                 pool.key(evict.circuit()).map(pool.scheduler()::evict).orElse(completedFuture(NO_SUCH_WORK));
-            case Request.Control control -> control(control);
+            case Request.Control control ->
+                order(control.devices(), named -> pool.orders().give(control.action(), named));
+            case Request.Lend lend ->
+                order(lend.devices(), named -> pool.orders().lend(lend.process(), named));
             case Request.Ask _ -> completedFuture(Reply.unavailable("takes questions only through the grid"));
             case Request.Rejoin rejoin -> {
                 membership.rejoin(
@@ -74,7 +78,7 @@ final class NodeService implements CallService {
     /** For good: no order opens the devices again. */
     void refuseWork() {
         stopping = true;
-        pool.supervisors().forEach(supervisor -> supervisor.gate().order(Request.Action.DRAIN));
+        pool.orders().stop(pool.supervisors());
     }
 
     private Advert advert(UUID client) {
@@ -115,19 +119,10 @@ final class NodeService implements CallService {
                 .orElse(completedFuture(NO_SUCH_WORK));
     }
 
-    private CompletableFuture<Reply> control(Request.Control control) {
-        List<DeviceSupervisor> named = control.devices().stream()
-                .flatMap(id -> pool.supervisor(id).stream())
-                .toList();
-        return named.size() == control.devices().size() ? obey(named, control.action()) : completedFuture(NO_SUCH_WORK);
-    }
-
-    /** The first refusal, or else done. */
-    private static CompletableFuture<Reply> obey(List<DeviceSupervisor> supervisors, Request.Action action) {
-        CompletableFuture<Reply> all = completedFuture(new Reply.Done());
-        for (DeviceSupervisor supervisor : supervisors) {
-            all = all.thenCombine(supervisor.obey(action), (first, next) -> first instanceof Reply.Done ? next : first);
-        }
-        return all;
+    private CompletableFuture<Reply> order(
+            List<String> devices, Function<List<DeviceSupervisor>, CompletableFuture<Reply>> give) {
+        List<DeviceSupervisor> named =
+                devices.stream().flatMap(id -> pool.supervisor(id).stream()).toList();
+        return named.size() == devices.size() ? give.apply(named) : completedFuture(NO_SUCH_WORK);
     }
 }

@@ -185,6 +185,16 @@ class SettingsTest {
     }
 
     @Test
+    void theNodeFindsItsStateFolderInTheFileAndAGatewayOnlyInAFlag() throws IOException {
+        Path file = write("state = kept\nhttp = 127.0.0.1:9470");
+
+        assertThat(value(parse(Map.of(), file, "node"), "--state")).isEqualTo(folder.resolve("kept"));
+        CommandSpec gateway = parse(Map.of("SEALGRID_STATE", "other"), file, "gateway");
+        assertThat(value(gateway, "--state")).isNull();
+        assertThat(value(gateway, "--http")).isNull();
+    }
+
+    @Test
     void everyKeyIsDocumented() throws IOException {
         String page = Files.readString(Path.of("../docs/configuration.md"));
 

@@ -1,9 +1,11 @@
 package io.sealgrid.node.internal.admin;
 
+import io.sealgrid.client.cluster.Pair;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.node.internal.options.ClusterOptions;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
+import io.sealgrid.proofs.Quoting;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,10 +26,7 @@ public final class DeviceCommand {
         @Parameters(index = "0", paramLabel = "NODE", description = DeviceOrders.NODE)
         String node;
 
-        @Parameters(
-                index = "1..*",
-                paramLabel = "DEVICE",
-                description = "A UUID, or the start of one. Default: all of the node's.")
+        @Parameters(index = "1..*", paramLabel = "DEVICE", description = DeviceOrders.DEVICE)
         List<String> devices = new ArrayList<>();
 
         @Mixin
@@ -54,7 +53,13 @@ public final class DeviceCommand {
 
     private int give(Request.Action action, Target target) throws InterruptedException, IOException {
         try (DeviceOrders orders = new DeviceOrders(context, target.cluster.settings())) {
-            orders.give(action, DeviceOrders.find(orders.roster(), target.node, target.devices));
+            List<Pair> cards = DeviceOrders.find(orders.roster(), target.node, target.devices);
+            List<String> unserved = DeviceOrders.leftUnserved(cards, orders.give(action, cards));
+            if (action == Request.Action.PAUSE && !unserved.isEmpty()) {
+                context.err()
+                        .println(Quoting.printable("warning: no device serves %s now, so such jobs wait or fail"
+                                .formatted(String.join(", ", unserved))));
+            }
         }
         return ExitCode.OK;
     }

@@ -8,6 +8,8 @@ import io.sealgrid.client.cluster.FarmLink;
 import io.sealgrid.client.cluster.Membership;
 import io.sealgrid.client.cluster.Pair;
 import io.sealgrid.client.cluster.Roster;
+import io.sealgrid.client.messages.Advert;
+import io.sealgrid.client.messages.DeviceState;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.node.internal.process.Context;
@@ -21,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 /** An operator's short visit to a farm, to change the state of a node's devices. */
 final class DeviceOrders implements AutoCloseable {
     static final String NODE = "The node's name as it logs it, such as 127.0.0.1:47500.";
+    static final String DEVICE = "A UUID, or the start of one. Default: all of the node's.";
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Context context;
@@ -59,11 +62,34 @@ final class DeviceOrders implements AutoCloseable {
                         .toList();
     }
 
-    /** Waits until the devices, all of one node, have followed the order, and prints their states. */
-    void give(Request.Action action, List<Pair> pairs) throws InterruptedException, IOException {
-        Pair first = pairs.getFirst();
-        List<String> ids = pairs.stream().map(pair -> pair.device().id()).toList();
-        CompletableFuture<Reply> reply = link.call(first.nodeId(), new Request.Control(action, ids));
+    static List<String> ids(List<Pair> pairs) {
+        return pairs.stream().map(pair -> pair.device().id()).toList();
+    }
+
+    /** The circuits that those devices served when they were found, and that no other device of the roster serves. */
+    static List<String> leftUnserved(List<Pair> taken, Roster roster) {
+        List<Pair.Id> ids = taken.stream().map(Pair::id).toList();
+        return taken.stream()
+                .filter(pair -> pair.device().state() == DeviceState.SERVING)
+                .flatMap(pair -> pair.device().keys().stream())
+                .filter(key -> roster.serving(key).stream().map(Pair::id).allMatch(ids::contains))
+                .map(Advert.Key::circuit)
+                .distinct()
+                .toList();
+    }
+
+    /** Waits until the devices, all of one node, have followed the order, prints their states, and returns the farm's. */
+    Roster give(Request.Action action, List<Pair> pairs) throws InterruptedException, IOException {
+        Roster after = send(new Request.Control(action, ids(pairs)), pairs.getFirst());
+        for (Pair pair : find(after, pairs.getFirst().nodeName(), ids(pairs))) {
+            context.print(Quoting.printable(pair + " is " + pair.device().state()));
+        }
+        return after;
+    }
+
+    /** Waits until that device's node has done it, and returns the farm as it then is. */
+    Roster send(Request request, Pair first) throws InterruptedException {
+        CompletableFuture<Reply> reply = link.call(first.nodeId(), request);
         while (!reply.isDone()) {
             Thread.sleep(POLL);
             link.poll(POLL);
@@ -73,9 +99,7 @@ final class DeviceOrders implements AutoCloseable {
         }
         // The first answer may be to a question from before the reply.
         roster();
-        for (Pair pair : find(roster(), first.nodeName(), ids)) {
-            context.print(Quoting.printable(pair + " is " + pair.device().state()));
-        }
+        return roster();
     }
 
     @Override

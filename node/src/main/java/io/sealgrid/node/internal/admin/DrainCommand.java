@@ -3,7 +3,6 @@ package io.sealgrid.node.internal.admin;
 import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.client.cluster.Pair;
 import io.sealgrid.client.cluster.Roster;
-import io.sealgrid.client.messages.Advert;
 import io.sealgrid.client.messages.Request;
 import io.sealgrid.node.internal.options.ClusterOptions;
 import io.sealgrid.node.internal.process.Context;
@@ -44,12 +43,10 @@ public final class DrainCommand implements Callable<Integer> {
         try (DeviceOrders orders = new DeviceOrders(context, cluster.settings())) {
             Roster roster = orders.roster();
             List<Pair> devices = DeviceOrders.find(roster, node, List.of());
-            for (Advert.Key key : devices.getFirst().device().keys()) {
-                List<Pair> serving = roster.serving(key);
-                if (!force && !serving.isEmpty() && devices.containsAll(serving)) {
-                    throw new ClusterException("node %s is the last that serves %s; --force drains it anyway"
-                            .formatted(node, key.circuit()));
-                }
+            List<String> unserved = DeviceOrders.leftUnserved(devices, roster);
+            if (!force && !unserved.isEmpty()) {
+                throw new ClusterException("node %s is the last that serves %s; --force drains it anyway"
+                        .formatted(node, String.join(", ", unserved)));
             }
             orders.give(Request.Action.DRAIN, devices);
         }

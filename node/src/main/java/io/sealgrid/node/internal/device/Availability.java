@@ -2,11 +2,13 @@ package io.sealgrid.node.internal.device;
 
 import io.sealgrid.client.messages.DeviceState;
 import io.sealgrid.client.messages.Request;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a device takes work, as its operator's orders and its faults decide. Not thread-safe. */
 final class Availability {
     private Request.Action order = Request.Action.RESUME;
+    private Optional<String> loan = Optional.empty();
     private boolean started;
     private @Nullable String fault;
 
@@ -17,8 +19,13 @@ final class Availability {
         }
     }
 
+    /** Says who has the device, if anyone. The operator's order holds again afterwards. */
+    void lend(Optional<String> newLoan) {
+        loan = newLoan;
+    }
+
     Request.Action order() {
-        return order;
+        return loan.isPresent() ? Request.Action.PAUSE : order;
     }
 
     /** Ends any quarantine. */
@@ -44,7 +51,7 @@ final class Availability {
     }
 
     String reason() {
-        return fault == null ? "" : fault;
+        return fault == null ? loan.orElse("") : fault;
     }
 
     DeviceState state(boolean idle) {
@@ -54,7 +61,7 @@ final class Availability {
         if (!started) {
             return DeviceState.PAUSED;
         }
-        if (order == Request.Action.RESUME) {
+        if (order() == Request.Action.RESUME) {
             return DeviceState.SERVING;
         }
         return idle ? DeviceState.DRAINED : DeviceState.DRAINING;

@@ -179,7 +179,16 @@ public final class DeviceGate {
 
     public synchronized void order(Request.Action action) {
         availability.order(action);
-        if (action != Request.Action.RESUME) {
+        heed();
+    }
+
+    synchronized void lend(Optional<String> loan) {
+        availability.lend(loan);
+        heed();
+    }
+
+    private void heed() {
+        if (order() != Request.Action.RESUME) {
             permits.refuseBids(closed());
         }
         notifyAll();

@@ -12,7 +12,7 @@ import java.util.Optional;
 /**
  * One device at one moment, from which its advert and its status are both made.
  *
- * @param reason why it is quarantined, or empty
+ * @param reason why it is quarantined, to whom it is lent, or empty
  * @param depth the partitions that it works on at once
  * @param permits those that it admits at once
  * @param memory that of each of its provers

@@ -133,6 +133,13 @@ public final class DeviceSupervisor {
         return CompletableFuture.supplyAsync(this::follow, thread);
     }
 
+    /** The same for a loan, or for its end if that is empty. */
+    CompletableFuture<Reply> lend(Optional<String> loan) {
+        gate.lend(loan);
+        loan.ifPresent(words -> LOG.info("device {} is to be {}", id(), words));
+        return CompletableFuture.supplyAsync(loan.isPresent() ? this::follow : this::takeBack, thread);
+    }
+
     /** Finishes what the main prover has, and starts one for another circuit. Its load has already cost so much time. */
     void changeTo(SrsStore.Lease lease, Duration spent) {
         incoming.add(lease.circuit());
@@ -185,6 +192,14 @@ public final class DeviceSupervisor {
         } catch (RuntimeException failure) {
             return new Reply.Refused(Reply.Cause.FAULT, "failed: " + failure.getMessage());
         }
+    }
+
+    /** No operator waits to hear that the borrower has left the card full, so the quarantine does the retrying. */
+    private Reply takeBack() {
+        if (!gate.isQuarantined() && follow() instanceof Reply.Refused refused) {
+            failIdle("after a loan it " + refused.reason());
+        }
+        return new Reply.Done();
     }
 
     private void restAndRecover() {
@@ -280,7 +295,7 @@ public final class DeviceSupervisor {
         }
     }
 
-    private String id() {
+    String id() {
         return gate.info().id();
     }
 }

@@ -18,6 +18,7 @@ import io.sealgrid.node.internal.options.SrsFlags;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.internal.srs.StallGuard;
+import io.sealgrid.node.internal.state.StateFolder;
 import io.sealgrid.node.monitoring.HttpEndpoint;
 import io.sealgrid.node.monitoring.Monitor;
 import io.sealgrid.node.output.ProgressBar;
@@ -88,6 +89,13 @@ public final class NodeCommand implements Callable<Integer> {
     HttpAddress http;
 
     @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "A folder of this node's own, in which a pause or a loan of a card outlives a restart.")
+    @Nullable
+    Path state;
+
+    @Option(
             names = "--circuits",
             paramLabel = "CIRCUIT",
             split = ",",
@@ -122,7 +130,8 @@ public final class NodeCommand implements Callable<Integer> {
         Monitor monitor = new Monitor(options.witnessThreads());
         Optional<Instant> certificateExpiry = settings.security().credentials().map(Credentials::expiry);
         int status;
-        try (HttpEndpoint _ = http == null ? null : HttpEndpoint.open(http.value(), monitor, certificateExpiry);
+        try (StateFolder kept = state == null ? null : StateFolder.open(state);
+                HttpEndpoint _ = http == null ? null : HttpEndpoint.open(http.value(), monitor, certificateExpiry);
                 ProgressBar bar = context.progressBar();
                 Node node = Node.start(
                         new NodePlan(
@@ -136,7 +145,8 @@ public final class NodeCommand implements Callable<Integer> {
                                 testProof,
                                 context.blinding(),
                                 Level.INFO),
-                        ParameterFolder.digestFolder().resolveSibling("card-faults"))) {
+                        ParameterFolder.digestFolder().resolveSibling("card-faults"),
+                        Optional.ofNullable(kept).map(locked -> locked.resolve("devices")))) {
             monitor.follow(node);
             long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
             LOG.info("ready after {} s: node {} serves {}", uptime / 1e3, node.name(), served);

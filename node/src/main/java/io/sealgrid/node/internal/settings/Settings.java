@@ -33,6 +33,7 @@ public final class Settings {
             "device-timeout",
             "listen",
             "http",
+            "state",
             "insecure",
             "cluster",
             "tls",
