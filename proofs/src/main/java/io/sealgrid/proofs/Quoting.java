@@ -12,8 +12,8 @@ public final class Quoting {
         return '"' + printable(cut ? text.substring(0, MAX_QUOTED_CHARS) + "..." : text) + '"';
     }
 
-    /** A text with a question mark for each control character, invisible mark and line break. */
+    /** A text with a question mark for each control character, invisible mark, line break and undecodable byte. */
     public static String printable(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", "?");
+        return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}\\uFFFD]", "?");
     }
 }

@@ -5,6 +5,9 @@ import com.google.common.io.Resources;
 import com.google.common.net.HostAndPort;
 import io.sealgrid.client.security.Security;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.files.FileFailures;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.MalformedURLException;
 import java.nio.file.Files;
@@ -150,8 +153,12 @@ public record ClusterSettings(Optional<Path> xml, List<HostAndPort> peers, Secur
             return Ignition.loadSpringBean(Resources.getResource(ClusterSettings.class, "sealgrid.xml"), BEAN);
         }
         Path file = xml.get();
-        if (!Files.isRegularFile(file)) {
-            throw new InvalidInputException("there is no cluster configuration " + file);
+        try (InputStream in = Files.newInputStream(file)) {
+            // Spring would bury the cause.
+            var _ = in.read();
+        } catch (IOException failure) {
+            throw new InvalidInputException(
+                    "cannot read the cluster configuration " + FileFailures.describe(file, failure), failure);
         }
         try {
             return Ignition.loadSpringBean(file.toUri().toURL(), BEAN);

@@ -3,6 +3,7 @@ package io.sealgrid.client.cluster;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.net.HostAndPort;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -105,7 +106,9 @@ public final class Member implements AutoCloseable {
         try {
             return Files.createTempDirectory("sealgrid-ignite-").toAbsolutePath();
         } catch (IOException failure) {
-            throw new UncheckedIOException("cannot make a work folder for Ignite: " + failure.getMessage(), failure);
+            throw new UncheckedIOException(
+                    "cannot make a work folder for Ignite in java.io.tmpdir: " + FileFailures.describe(failure),
+                    failure);
         }
     }
 
@@ -115,7 +118,7 @@ public final class Member implements AutoCloseable {
                 MoreFiles.deleteRecursively(work, RecursiveDeleteOption.ALLOW_INSECURE);
             }
         } catch (IOException failure) {
-            LOG.warn("cannot delete {}: {}", work, failure.toString());
+            LOG.warn("cannot delete {}: {}", work, FileFailures.describe(failure));
         }
     }
 }

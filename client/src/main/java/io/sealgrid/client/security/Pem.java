@@ -3,10 +3,10 @@ package io.sealgrid.client.security;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -122,16 +122,16 @@ public final class Pem {
     private static byte[] read(Path file) {
         try {
             if (!Files.isRegularFile(file)) {
-                throw new InvalidInputException("there is no file " + file + ", or its folder may not be read");
+                // Fails with the cause, unless it is a folder or a device.
+                Files.size(file);
+                throw new InvalidInputException(file + " is not a regular file; put the certificate or key there");
             }
             if (Files.size(file) > MAX_BYTES) {
                 throw new InvalidInputException(file + " is too large for a certificate, key or revocation list");
             }
             return Files.readAllBytes(file);
-        } catch (AccessDeniedException denied) {
-            throw new InvalidInputException("this user may not read " + file, denied);
         } catch (IOException failure) {
-            throw new InvalidInputException("cannot read %s: %s".formatted(file, failure.getMessage()), failure);
+            throw new InvalidInputException("cannot read " + FileFailures.describe(file, failure), failure);
         }
     }
 }

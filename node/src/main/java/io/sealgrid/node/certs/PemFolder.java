@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.ByteBuffer;
@@ -81,7 +82,7 @@ final class PemFolder {
             for (Path file : written) {
                 Files.deleteIfExists(file);
             }
-            throw failure;
+            throw FileFailures.at(folder, failure);
         }
     }
 

@@ -99,7 +99,7 @@ class CertsCommandTest {
         Path out = folder.resolve("out");
 
         assertRefused(Run.of("certs", "issue", "a", "--ca", old, "--out", out), "expired at 1970-01-01T00:01:00Z");
-        assertRefused(Run.of("certs", "issue", "a", "--ca", member, "--out", out), "there is no file", "ca.key");
+        assertRefused(Run.of("certs", "issue", "a", "--ca", member, "--out", out), "ca.key: no such file");
     }
 
     @ParameterizedTest

@@ -76,7 +76,7 @@ class DoctorCommandTest {
 
         assertThat(run.out())
                 .containsPattern("FAIL devices: no driver\n +fix: .*nvidia-smi")
-                .containsPattern("FAIL params: .*it is missing\n +fix: .*params fetch")
+                .containsPattern("FAIL params: .*it is missing; .*\n +fix: .*params fetch")
                 .containsPattern("FAIL tls: .*tls.crt.*\n +fix: .*certs issue")
                 .containsPattern("FAIL network: .*absent.xml");
         assertThat(run.status()).isEqualTo(1);

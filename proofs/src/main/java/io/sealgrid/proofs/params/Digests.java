@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -123,7 +124,7 @@ final class Digests {
                     .log(
                             System.Logger.Level.WARNING,
                             "The digest will be checked again next time, for it cannot be stored: {0}",
-                            e.toString());
+                            FileFailures.describe(records, e));
         }
     }
 }

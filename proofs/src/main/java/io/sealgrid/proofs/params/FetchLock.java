@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -32,7 +34,7 @@ final class FetchLock implements Closeable {
         try {
             while (true) {
                 Optional<Object> before = identity(file);
-                FileChannel channel = FileChannel.open(file, CREATE, WRITE);
+                FileChannel channel = open(file);
                 try {
                     if (channel.tryLock() == null) {
                         onWait.run();
@@ -60,6 +62,21 @@ final class FetchLock implements Closeable {
             Files.deleteIfExists(file);
         } finally {
             IN_PROCESS.unlock();
+        }
+    }
+
+    private static FileChannel open(Path file) throws IOException {
+        try {
+            return FileChannel.open(file, CREATE, WRITE);
+        } catch (AccessDeniedException denied) {
+            if (!Files.exists(file)) {
+                throw denied;
+            }
+            throw new FileSystemException(
+                    file.toString(),
+                    null,
+                    "it is the lock of the user %s; wait for their download, or remove it if none is running"
+                            .formatted(Files.getOwner(file).getName()));
         }
     }
 

@@ -2,11 +2,9 @@ package io.sealgrid.proofs.params;
 
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.concurrent.CancellationException;
@@ -47,9 +45,10 @@ record FileChecks(String purpose) {
             InvalidInputException named = refusal(
                     file,
                     switch (e) {
-                        case NoSuchFileException _ -> "it is missing";
-                        case AccessDeniedException _ -> "permission is denied";
-                        case FileAlreadyExistsException _ -> "it is not a folder";
+                        case IOException failure
+                        when FileFailures.isAbsence(file, failure) ->
+                            "it is missing; fetch it (sealgrid params fetch), or name another folder";
+                        case IOException failure -> FileFailures.explain(file, failure);
                         default -> String.valueOf(e.getMessage());
                     });
             named.initCause(e);

@@ -1,7 +1,6 @@
 package io.sealgrid.proofs.params;
 
 import io.sealgrid.proofs.InvalidInputException;
-import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.Section;
@@ -15,6 +14,7 @@ import io.sealgrid.proofs.host.Workers;
 import io.sealgrid.proofs.internal.derived.DerivedFile;
 import io.sealgrid.proofs.internal.derived.KeyOrigin;
 import io.sealgrid.proofs.internal.derived.SourceKey;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.internal.keys.KeyChoice;
 import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Circuit;
@@ -170,7 +170,7 @@ record KeyFiles(Path folder, String circuitName, OfficialFiles official, boolean
                     Workers.all(),
                     progress.begin("writing " + circuitName, srs.layout().bytes()));
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot write " + Quoting.printable(params() + ": " + e.getMessage()), e);
+            throw new UncheckedIOException("cannot write " + FileFailures.describe(params(), e), e);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.sealgrid.proofs.params;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.curve.Point;
@@ -11,8 +13,10 @@ import io.sealgrid.proofs.host.NotEnoughMemoryException;
 import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.internal.derived.DerivedFile;
 import io.sealgrid.proofs.internal.derived.SourceKey;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.internal.keys.KeyChoice;
 import io.sealgrid.proofs.r1cs.Circuit;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -50,9 +54,27 @@ public final class ParameterFolder {
         return files(circuit).vk();
     }
 
-    /** Whether the {@code .params} file is there, good or not. */
+    /** Whether the {@code .params} file is there, good or not. A link is, wherever it leads. */
     public boolean hasProvingKey(CircuitId circuit) {
-        return Files.exists(paramsFile(circuit));
+        return Files.exists(paramsFile(circuit), NOFOLLOW_LINKS);
+    }
+
+    /** Likewise for the {@code .vk} file. */
+    public boolean hasVerifyingKey(CircuitId circuit) {
+        return Files.exists(vkFile(circuit), NOFOLLOW_LINKS);
+    }
+
+    /** Refuses a folder that only seems empty: one that is closed to this user, a dead link, or a file. */
+    public void requireAccess() {
+        try {
+            // Looking up any name in a folder needs the right to enter it.
+            Files.size(folder.resolve("."));
+        } catch (IOException failure) {
+            if (!FileFailures.isAbsence(folder, failure)) {
+                throw new InvalidInputException(
+                        "cannot use the parameter folder " + FileFailures.describe(folder, failure), failure);
+            }
+        }
     }
 
     /** Makes the checks of {@link #provingKey} that take no time: all but the digest and the points of the SRS. */

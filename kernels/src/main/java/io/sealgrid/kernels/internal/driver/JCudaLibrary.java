@@ -3,6 +3,7 @@ package io.sealgrid.kernels.internal.driver;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,9 @@ final class JCudaLibrary {
                 MoreFiles.deleteRecursively(own, RecursiveDeleteOption.ALLOW_INSECURE);
             }
         } catch (IOException e) {
-            throw new DeviceException("cannot unpack JCuda in java.io.tmpdir (now %s): %s".formatted(shared, e), e);
+            throw new DeviceException(
+                    "cannot unpack JCuda in java.io.tmpdir (now %s): %s".formatted(shared, FileFailures.describe(e)),
+                    e);
         } catch (LinkageError e) {
             throw new DeviceException("the NVIDIA driver (libcuda.so.1, for Linux on x86-64) is not installed", e);
         }

@@ -14,6 +14,7 @@ import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.params.Progress;
 import java.io.IOException;
@@ -45,7 +46,8 @@ final class DoctorChecks {
             } catch (IOException | RuntimeException | LinkageError failure) {
                 Throwable named =
                         failure.getMessage() == null && failure.getCause() != null ? failure.getCause() : failure;
-                return List.of(Finding.fail(String.valueOf(named.getMessage()), remedy));
+                String message = named instanceof IOException io ? FileFailures.describe(io) : named.getMessage();
+                return List.of(Finding.fail(String.valueOf(message), remedy));
             }
         }
     }
@@ -207,7 +209,7 @@ final class DoctorChecks {
             return node.circuits.stream().distinct().toList();
         }
         return CircuitId.all().stream()
-                .filter(node.params.folder(context)::hasProvingKey)
+                .filter(new ParameterFolder(node.params.dir(context), node.params.test)::hasProvingKey)
                 .toList();
     }
 }

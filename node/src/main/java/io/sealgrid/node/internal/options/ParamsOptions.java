@@ -12,6 +12,8 @@ public final class ParamsOptions extends FolderOption {
     public boolean test;
 
     public ParameterFolder folder(Context context) {
-        return new ParameterFolder(dir(context), test);
+        ParameterFolder folder = new ParameterFolder(dir(context), test);
+        folder.requireAccess();
+        return folder;
     }
 }

@@ -73,7 +73,7 @@ public final class ParamsCheckCommand implements Callable<Integer> {
 
     private static List<CircuitId> present(ParameterFolder folder) {
         return CircuitId.all().stream()
-                .filter(circuit -> folder.hasProvingKey(circuit) || Files.exists(folder.vkFile(circuit)))
+                .filter(circuit -> folder.hasProvingKey(circuit) || folder.hasVerifyingKey(circuit))
                 .toList();
     }
 }

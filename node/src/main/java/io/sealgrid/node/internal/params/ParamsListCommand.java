@@ -1,18 +1,21 @@
 package io.sealgrid.node.internal.params;
 
-import com.google.common.collect.ImmutableMap;
 import io.sealgrid.node.internal.options.FolderOption;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.output.Json;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.host.Sizes;
+import io.sealgrid.proofs.internal.files.FileFailures;
+import io.sealgrid.proofs.internal.files.Links;
 import io.sealgrid.proofs.params.OfficialFiles;
+import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -27,30 +30,38 @@ import picocli.CommandLine.Option;
 public final class ParamsListCommand implements Callable<Integer> {
     private static final String ROW = "%-16s%-22s%s";
 
-    /** The sizes are those in the folder, and 0 for what is not there. */
-    private record Row(String circuit, OfficialFiles.Entry entry, boolean present, long bytes, long partBytes) {
+    /** The sizes are those in the folder, and 0 for what is not there. The fault says why a name cannot be followed. */
+    private record Row(
+            String circuit,
+            String name,
+            String cid,
+            String digest,
+            boolean present,
+            long bytes,
+            long partBytes,
+            String fault) {
         static Row of(String circuit, OfficialFiles.Entry entry, Optional<Path> folder) {
-            return folder.map(dir -> {
-                        File file = dir.resolve(entry.name()).toFile();
-                        return new Row(circuit, entry, file.isFile(), file.length(), new File(file + ".part").length());
-                    })
-                    .orElse(new Row(circuit, entry, false, 0, 0));
+            boolean present = false;
+            long bytes = 0;
+            long partBytes = 0;
+            String fault = "";
+            if (folder.isPresent()) {
+                Path file = folder.get().resolve(entry.name());
+                try {
+                    partBytes = new File(Links.target(file) + ".part").length();
+                    present = Files.isRegularFile(file);
+                    bytes = Files.exists(file, LinkOption.NOFOLLOW_LINKS) ? Files.size(file) : 0;
+                } catch (IOException failure) {
+                    fault = FileFailures.explain(file, failure);
+                }
+            }
+            return new Row(circuit, entry.name(), entry.cid(), entry.digest(), present, bytes, partBytes, fault);
         }
 
         String line() {
-            String state = present ? Sizes.format(bytes) : partBytes > 0 ? Sizes.format(partBytes) + " so far" : "-";
-            return ROW.formatted(circuit, state, entry.name());
-        }
-
-        Map<String, Object> json() {
-            return ImmutableMap.of(
-                    "circuit", circuit,
-                    "name", entry.name(),
-                    "cid", entry.cid(),
-                    "digest", entry.digest(),
-                    "present", present,
-                    "bytes", bytes,
-                    "part_bytes", partBytes);
+            String absent = fault.isEmpty() ? "-" : "a broken link";
+            String state = present ? Sizes.format(bytes) : partBytes > 0 ? Sizes.format(partBytes) + " so far" : absent;
+            return ROW.formatted(circuit, state, name);
         }
     }
 
@@ -69,6 +80,7 @@ public final class ParamsListCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Optional<Path> folder = params.find(context);
+        folder.ifPresent(dir -> new ParameterFolder(dir, false).requireAccess());
         Stream<Row> ofCircuits = CircuitId.all().stream()
                 .flatMap(circuit -> Stream.of(
                                 OfficialFiles.of(circuit).params(),
@@ -77,7 +89,7 @@ public final class ParamsListCommand implements Callable<Integer> {
         List<Row> rows = Stream.concat(ofCircuits, Stream.of(Row.of("aggregation", OfficialFiles.AGGREGATION, folder)))
                 .toList();
         if (json) {
-            context.print(Json.pretty(rows.stream().map(Row::json).toList()));
+            context.print(Json.pretty(rows));
             return ExitCode.OK;
         }
         context.print(ROW.formatted("CIRCUIT", "IN THE FOLDER", "FILE"));

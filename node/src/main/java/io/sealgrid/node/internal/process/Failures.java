@@ -1,5 +1,7 @@
 package io.sealgrid.node.internal.process;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sealgrid.client.FarmException;
 import io.sealgrid.client.cluster.ClusterException;
 import io.sealgrid.kernels.DeviceException;
@@ -7,14 +9,13 @@ import io.sealgrid.node.bench.RepeatedProofException;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.host.NotEnoughMemoryException;
+import io.sealgrid.proofs.internal.concurrent.Completions;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.nio.file.FileSystemException;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -36,23 +37,21 @@ public final class Failures {
     }
 
     /** Reports a failure of one of several things, whose name comes before the message. */
-    public static int report(String prefix, Throwable failure, PrintWriter err) {
-        Throwable cause = failure.getCause();
-        if (cause != null && (failure instanceof ExecutionException || failure instanceof CompletionException)) {
-            return report(prefix, cause, err);
-        }
+    public static int report(String prefix, Throwable thrown, PrintWriter err) {
+        Throwable failure = Completions.unwrap(thrown);
         switch (failure) {
             case InterruptedException _, CancellationException _, ClosedByInterruptException _ -> print(err, "stopped");
-            // Its message is often no more than the path.
-            case FileSystemException file ->
-                print(err, prefix + file.getClass().getSimpleName() + ": " + file.getMessage());
+            case IOException io -> print(err, prefix + FileFailures.describe(io));
+            // Made without a message, it has its cause's class name for one.
+            case UncheckedIOException io
+            when String.valueOf(io.getCause()).equals(io.getMessage()) ->
+                print(err, prefix + FileFailures.describe(requireNonNull(io.getCause())));
             case InvalidInputException _,
                     FarmException _,
                     ClusterException _,
                     DeviceException _,
                     NotEnoughMemoryException _,
                     RepeatedProofException _,
-                    IOException _,
                     UncheckedIOException _ -> print(err, prefix + failure.getMessage());
             default -> {
                 print(err, prefix + "internal error");

@@ -1,10 +1,10 @@
 package io.sealgrid.node.internal.process;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Reads a file whole, unless a slip has named a huge or endless one. */
@@ -19,10 +19,9 @@ public final class SmallFile {
                 throw new InvalidInputException("%s is too long to be a %s".formatted(file, kind));
             }
             return content;
-        } catch (NoSuchFileException missing) {
-            throw new InvalidInputException("there is no %s %s".formatted(kind, file), missing);
         } catch (IOException failure) {
-            throw new InvalidInputException("cannot read %s: %s".formatted(file, failure), failure);
+            throw new InvalidInputException(
+                    "cannot read the %s %s".formatted(kind, FileFailures.describe(file, failure)), failure);
         }
     }
 }

@@ -19,6 +19,7 @@ import io.sealgrid.node.server.NodePlan.KeySource;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.IOException;
@@ -124,10 +125,10 @@ public final class BenchCommand implements Callable<Integer> {
         report = report.about((file == null ? jobs.get() : file).toString(), describeKey());
         context.print(json ? report.json() : report.text());
         if (proof != null) {
-            Files.writeString(proof, report.lastProofHex() + "\n");
+            write(proof, report.lastProofHex() + "\n");
         }
         if (trace != null) {
-            Files.writeString(trace, report.trace());
+            write(trace, report.trace());
         }
         return ExitCode.OK;
     }
@@ -206,13 +207,23 @@ public final class BenchCommand implements Callable<Integer> {
         }
     }
 
+    private static void write(Path output, String text) throws IOException {
+        try {
+            Files.writeString(output, text);
+        } catch (IOException failure) {
+            throw FileFailures.at(output, failure);
+        }
+    }
+
     private static void requireWritable(@Nullable Path output) {
         if (output == null) {
             return;
         }
         Path existing = Files.exists(output) ? output : output.toAbsolutePath().getParent();
         if (existing == null || Files.isDirectory(output) || !Files.isWritable(existing)) {
-            throw new InvalidInputException("cannot write to " + output);
+            throw new InvalidInputException(
+                    "cannot write to %s; name a file in a folder that exists, and that this user may write"
+                            .formatted(output));
         }
     }
 }

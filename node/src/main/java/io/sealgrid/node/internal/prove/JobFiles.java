@@ -3,6 +3,7 @@ package io.sealgrid.node.internal.prove;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.internal.forms.JobFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,8 @@ final class JobFiles {
             }
             return jobs;
         } catch (IOException failure) {
-            throw new InvalidInputException("cannot read the folder %s: %s".formatted(folder, failure), failure);
+            throw new InvalidInputException(
+                    "cannot read the folder " + FileFailures.describe(folder, failure), failure);
         }
     }
 

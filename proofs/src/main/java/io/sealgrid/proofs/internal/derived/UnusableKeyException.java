@@ -1,10 +1,11 @@
 package io.sealgrid.proofs.internal.derived;
 
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
@@ -31,8 +32,8 @@ public final class UnusableKeyException extends UncheckedIOException {
             }
             String reason = switch (failure) {
                 case NoSuchFileException _ -> "it is missing";
-                case AccessDeniedException _ -> "permission is denied";
                 case FileAlreadyExistsException other -> other.getFile() + " is not a folder";
+                case FileSystemException _ -> FileFailures.explain(file, failure);
                 default -> String.valueOf(failure.getMessage());
             };
             throw new UnusableKeyException("cannot %s the derived key %s: %s".formatted(verb, file, reason), failure);

@@ -1,0 +1,43 @@
+package io.sealgrid.proofs.internal.files;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Symbolic links, by which operators keep large files on another disk. */
+public final class Links {
+    /** As in Linux. */
+    private static final int MAX_HOPS = 40;
+
+    private Links() {}
+
+    /** Where a file lies, or will once it is written: unlike {@link Path#toRealPath}, the target need not exist. */
+    public static Path target(Path file) throws IOException {
+        Path target = file;
+        for (int hop = 0; Files.isSymbolicLink(target); hop++) {
+            if (hop == MAX_HOPS) {
+                throw new FileSystemException(file.toString(), null, "Too many levels of symbolic links");
+            }
+            target = target.resolveSibling(Files.readSymbolicLink(target));
+        }
+        return target;
+    }
+
+    /** The link that leads nowhere, if the path is one or goes through one. */
+    static Optional<Path> deadOn(Path path) {
+        return Optional.of(nearestEntry(path)).filter(entry -> Files.isSymbolicLink(entry) && !Files.exists(entry));
+    }
+
+    /** The path itself if this user can see it, or else the nearest folder or link above it that is seen. */
+    static Path nearestEntry(Path path) {
+        Path entry = path.toAbsolutePath();
+        while (!Files.exists(entry, NOFOLLOW_LINKS) && entry.getParent() != null) {
+            entry = entry.getParent();
+        }
+        return entry;
+    }
+}
