@@ -129,7 +129,7 @@ class SettingsTest {
             params: /x              | line 2: "params: /x" is not 'key = value'
             params = "/x            | line 2: the value must end with the quote
             device-memory = 15      | line 2: Invalid value for option '--device-memory': "15" is not a size
-            circuits = porep-2KiB,x | line 2: Invalid value for option '--circuits'
+            circuits = porep-2KiB,x | line 2: there is no circuit "x"
             insecure = maybe        | line 2: "maybe" is neither true nor false
             """)
     void aWrongLineIsNamed(String line, String message) throws IOException {
@@ -144,7 +144,7 @@ class SettingsTest {
             SEALGRID_PARAM           | x       | no variable "SEALGRID_PARAM"; did you mean SEALGRID_PARAMS?
             SEALGRID_JAVA_OPT        | x       | did you mean SEALGRID_JAVA_OPTS?
             SEALGRID_WITNESS_THREADS | 0       | the variable SEALGRID_WITNESS_THREADS: Invalid value
-            SEALGRID_SETTINGS        | nowhere | there is no settings file nowhere
+            SEALGRID_SETTINGS        | nowhere | cannot read the settings file nowhere: no such file
             """)
     void aWrongVariableIsNamed(String name, String value, String message) {
         Run run = Run.in(Map.of(name, value), "node");

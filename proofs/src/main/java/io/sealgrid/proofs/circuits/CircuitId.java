@@ -2,6 +2,7 @@ package io.sealgrid.proofs.circuits;
 
 import io.sealgrid.proofs.Api;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.sector.SectorSize;
 import java.util.Arrays;
@@ -38,13 +39,29 @@ public record CircuitId(Kind kind, SectorSize size) {
                 .toList();
     }
 
-    /** The inverse of {@link #toString}, in any case. */
+    /** The inverse of {@link #toString}. It also takes the usual spellings, such as {@code wpost-32g}, in any case. */
     public static CircuitId parse(String name) {
-        return all().stream()
-                .filter(id -> id.toString().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> new InvalidInputException("there is no circuit '%s'; the circuits are %s"
-                        .formatted(name, all().stream().map(CircuitId::toString).collect(Collectors.joining(", ")))));
+        List<CircuitId> found = CircuitSpellings.find(name);
+        if (found.size() != 1) {
+            throw unknown(name);
+        }
+        return found.getFirst();
+    }
+
+    /** As {@link #parse}, but a size alone, such as {@code 32GiB}, stands for every circuit of that size, as in Lotus. */
+    public static List<CircuitId> parseAll(String name) {
+        List<CircuitId> found = CircuitSpellings.find(name);
+        if (found.isEmpty()) {
+            throw unknown(name);
+        }
+        return List.copyOf(found);
+    }
+
+    private static InvalidInputException unknown(String name) {
+        return new InvalidInputException("there is no circuit %s; the circuits are %s"
+                .formatted(
+                        Quoting.quote(name),
+                        all().stream().map(CircuitId::toString).collect(Collectors.joining(", "))));
     }
 
     /** About the most heap that a client needs for one partition, its copies on the way to a node included. */

@@ -5,6 +5,7 @@ import io.sealgrid.client.security.Credentials;
 import io.sealgrid.node.internal.intake.Farm;
 import io.sealgrid.node.internal.intake.Intake;
 import io.sealgrid.node.internal.intake.IntakeRules;
+import io.sealgrid.node.internal.options.CircuitList;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.node.internal.options.ClusterOptions;
 import io.sealgrid.node.internal.options.DerivedOption;
@@ -16,7 +17,6 @@ import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.params.ParameterFolder;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -45,6 +45,7 @@ public final class FarmOptions {
             names = "--circuits",
             paramLabel = "CIRCUIT",
             split = ",",
+            parameterConsumer = CircuitList.class,
             completionCandidates = CircuitNames.class,
             description = "The circuits of its own node; with --cluster, those whose .vk must be there."
                     + " Default: all that the folder has.")
@@ -57,7 +58,7 @@ public final class FarmOptions {
         ParameterFolder folder = params.folder(context);
         boolean embedded = cluster.peers.isEmpty();
         Predicate<CircuitId> present =
-                embedded ? id -> circuits.isEmpty() && folder.hasProvingKey(id) : id -> Files.exists(folder.vkFile(id));
+                embedded ? id -> circuits.isEmpty() && folder.hasProvingKey(id) : folder::hasVerifyingKey;
         List<CircuitId> served = CircuitId.all().stream()
                 .filter(isOfUse.and(present.or(circuits::contains)))
                 .toList();

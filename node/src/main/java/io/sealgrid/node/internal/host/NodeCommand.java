@@ -7,6 +7,7 @@ import io.sealgrid.client.security.Credentials;
 import io.sealgrid.client.security.Security;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.internal.farm.KeySources;
+import io.sealgrid.node.internal.options.CircuitList;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.node.internal.options.ClusterOptions;
 import io.sealgrid.node.internal.options.Count;
@@ -99,6 +100,7 @@ public final class NodeCommand implements Callable<Integer> {
             names = "--circuits",
             paramLabel = "CIRCUIT",
             split = ",",
+            parameterConsumer = CircuitList.class,
             completionCandidates = CircuitNames.class,
             description = "The circuits to serve. Default: all that have a .params file.")
     List<CircuitId> circuits = new ArrayList<>();

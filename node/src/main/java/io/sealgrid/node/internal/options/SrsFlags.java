@@ -23,6 +23,7 @@ public final class SrsFlags {
             names = "--keep-loaded",
             paramLabel = "CIRCUIT",
             split = ",",
+            parameterConsumer = CircuitList.class,
             completionCandidates = CircuitNames.class,
             description = "Circuits whose SRS is never evicted. That of Winning PoSt never is.")
     List<CircuitId> kept = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.sealgrid.node.internal.params;
 
+import io.sealgrid.node.internal.options.CircuitList;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.proofs.circuits.CircuitId;
 import java.util.ArrayList;
@@ -12,10 +13,11 @@ final class FileChoice {
     @Parameters(
             paramLabel = "CIRCUIT",
             split = ",",
+            parameterConsumer = CircuitList.class,
             // Names the setting that stands in for these.
             descriptionKey = "circuits",
             completionCandidates = CircuitNames.class,
-            description = "Such as porep-32GiB. Default: the setting 'circuits'.")
+            description = "Such as porep-32GiB, or 32GiB for all four. Default: the setting 'circuits'.")
     List<CircuitId> circuits = new ArrayList<>();
 
     @Option(names = "--vk-only", description = "Only the small .vk files, which are all that a client needs.")
