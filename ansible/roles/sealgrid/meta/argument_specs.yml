@@ -38,7 +38,7 @@ argument_specs:
       sealgrid_params_gateway:
         type: str
         default: ""
-        description: The IPFS gateway to download from, if not Filecoin's.
+        description: The IPFS gateways to download from, in order and joined by commas, if not the two that Lotus uses.
       sealgrid_aggregation:
         type: bool
         default: false

@@ -14,7 +14,9 @@ import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,10 +57,46 @@ class ParamsCommandsTest {
     }
 
     @Test
-    void theGatewayIsLotussUnlessTheEnvironmentNamesOne() {
-        assertThat(gatewayIn(Map.of())).isEqualTo("https://proofs.filecoin.io/ipfs/");
-        assertThat(gatewayIn(Map.of("IPFS_GATEWAY", "http://127.0.0.1:8080/ipfs/")))
-                .isEqualTo("http://127.0.0.1:8080/ipfs/");
+    void theGatewaysAreLotussUnlessTheUserNamesOthers() {
+        assertThat(gatewaysIn(Map.of()))
+                .isEqualTo("[https://filecoin-proofs.chainsafe.dev/ipfs/, https://vault.ezpdpz.net/ipfs/]");
+        assertThat(gatewaysIn(Map.of("IPFS_GATEWAY", "http://127.0.0.1:8080/ipfs/")))
+                .isEqualTo("[http://127.0.0.1:8080/ipfs/]");
+    }
+
+    @Test
+    void severalGatewaysOfTheUsersAreTriedInOrder() throws IOException {
+        try (LocalGateway server = new LocalGateway(_ -> LocalGateway.answer(404, new byte[0]))) {
+            Map<String, String> setting = Map.of("SEALGRID_IPFS_GATEWAY", "%1$sa,b, %1$sc".formatted(server.url()));
+
+            assertThat(Run.in(setting, "params", "fetch", "2KiB", "--params", folder)
+                            .status())
+                    .isEqualTo(1);
+
+            assertThat(server.requests().stream().map(LocalGateway.Request::path))
+                    .containsExactly(
+                            "/ipfs/a,b/" + OFFICIAL.vk().cid(),
+                            "/ipfs/c/" + OFFICIAL.vk().cid());
+        }
+    }
+
+    @Test
+    void circuitsAreNamedAsInLotusOrCuzk() {
+        assertThat(checked(Map.of(), "32GiB")).isEqualTo("porep-32GiB window-32GiB winning-32GiB snap-32GiB");
+        assertThat(checked(Map.of(), "porep-32g,wpost-64g", "porep-32GiB")).isEqualTo("porep-32GiB window-64GiB");
+        Map<String, String> setting = Map.of("SEALGRID_CIRCUITS", "2k, seal-8M");
+        assertThat(checked(setting)).isEqualTo("porep-2KiB window-2KiB winning-2KiB snap-2KiB porep-8MiB");
+        assertThat(checked(setting, "snap-64g")).isEqualTo("snap-64GiB");
+
+        assertThat(List.of(
+                        Run.of("params", "check", "porep-16g", "--params", folder),
+                        Run.of("node", "--circuits=32GiB,porep-16g", "--params", folder),
+                        Run.in(Map.of("SEALGRID_KEEP_LOADED", "porep-16g"), "node", "--params", folder),
+                        Run.of("circuit", "porep-16g")))
+                .allSatisfy(run -> {
+                    assertThat(run.err()).contains("there is no circuit \"porep-16g\"; the circuits are porep-2KiB");
+                    assertThat(run.status()).isEqualTo(2);
+                });
     }
 
     @Test
@@ -106,7 +144,17 @@ class ParamsCommandsTest {
         assertThat(Run.of("params", "list").out()).containsPattern("porep-32GiB +- +v28");
     }
 
-    private static String gatewayIn(Map<String, String> environment) {
+    /** The circuits that a check of the empty folder fails. */
+    private String checked(Map<String, String> environment, String... names) {
+        Object[] command = Stream.concat(Stream.of("params", "check", "--params", folder), Stream.of(names))
+                .toArray();
+        return Run.in(environment, command)
+                .out()
+                .replaceAll("FAIL (\\S+): .*\n", "$1 ")
+                .strip();
+    }
+
+    private static String gatewaysIn(Map<String, String> environment) {
         Context system = Context.system();
         return new ParamsFetchCommand(new Context(
                         system.in(),
@@ -116,7 +164,7 @@ class ParamsCommandsTest {
                         environment,
                         system.devices(),
                         system.blinding()))
-                .gateway()
+                .gateways()
                 .toString();
     }
 }

@@ -14,10 +14,12 @@ import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileStore;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,7 +71,11 @@ final class Download {
         this.stage = stage;
     }
 
-    /** Appends to the file. A fault of the disk is an {@link UncheckedIOException}, and is not tried again. */
+    /**
+     * Appends to the file. A fault of the disk is an {@link UncheckedIOException}, and is not tried again.
+     *
+     * @throws SourceFailure after a refusal, or too many tries without a new byte
+     */
     void complete(FileChannel file, FileStore disk) throws IOException, InterruptedException {
         for (int fruitless = 0; ; ) {
             long before = file.size();
@@ -82,12 +88,17 @@ final class Download {
                 }
                 fruitless = file.size() > before ? 0 : fruitless + 1;
                 if (failure instanceof Refusal || fruitless == MAX_FRUITLESS_TRIES) {
-                    String reason = failure instanceof Refusal ? failure.getMessage() : failure.toString();
-                    throw new IOException(address + ": " + reason, failure);
+                    throw new SourceFailure(address + ": " + reason(failure), failure);
                 }
                 Thread.sleep(patience.firstPause().multipliedBy((1L << fruitless) / 2));
             }
         }
+    }
+
+    private static String reason(IOException failure) {
+        return failure instanceof UnknownHostException
+                ? "the name %s is unknown to DNS".formatted(failure.getMessage())
+                : Objects.requireNonNullElse(failure.getMessage(), "the connection failed");
     }
 
     private void request(FileChannel file, FileStore disk) throws IOException {
@@ -161,8 +172,9 @@ final class Download {
         long expected = total == UNKNOWN ? bounds.least() : total;
         long have = file.size();
         if (expected - have > disk.getUsableSpace()) {
-            throw new Refusal("%s remains to be fetched, but the disk has only %s free"
-                    .formatted(Sizes.format(expected - have), Sizes.format(disk.getUsableSpace())));
+            throw new UncheckedIOException(new IOException(
+                    "%s remains to be fetched, but the disk has only %s free; free some space, or link the file's name to a larger disk"
+                            .formatted(Sizes.format(expected - have), Sizes.format(disk.getUsableSpace()))));
         }
         byte[] buffer = new byte[1 << 18];
         try (InputStream body = connection.getInputStream()) {

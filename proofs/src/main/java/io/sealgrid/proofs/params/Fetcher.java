@@ -1,16 +1,14 @@
 package io.sealgrid.proofs.params;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import io.sealgrid.proofs.InvalidInputException;
-import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.params.Download.Bounds;
 import io.sealgrid.proofs.params.OfficialFiles.Entry;
 import java.io.IOException;
@@ -18,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,22 +36,24 @@ public final class Fetcher {
         REPLACED
     }
 
-    /** An official {@code .params} file ends with the record of its ceremony, a few hundred bytes a participant. */
-    private static final long MAX_TRAILER_BYTES = 64 << 20;
-
     private final Path folder;
-    private final Gateway gateway;
+    private final Sources sources;
     private final Progress progress;
     private final Digests digests;
     private final Download.Patience patience;
 
     public Fetcher(Path folder, Gateway gateway, Progress progress) {
-        this(folder, gateway, progress, Digests.inUserCache(), Download.Patience.DEFAULT);
+        this(folder, List.of(gateway), progress);
     }
 
-    Fetcher(Path folder, Gateway gateway, Progress progress, Digests digests, Download.Patience patience) {
+    /** Moves on to the next gateway after a refusal, too many fruitless tries, or a wrong digest. */
+    public Fetcher(Path folder, List<Gateway> gateways, Progress progress) {
+        this(folder, gateways, progress, Digests.inUserCache(), Download.Patience.DEFAULT);
+    }
+
+    Fetcher(Path folder, List<Gateway> gateways, Progress progress, Digests digests, Download.Patience patience) {
         this.folder = folder;
-        this.gateway = gateway;
+        this.sources = new Sources(gateways);
         this.progress = progress;
         this.digests = digests;
         this.patience = patience;
@@ -67,8 +68,9 @@ public final class Fetcher {
 
     public Outcome provingKey(CircuitId circuit) throws IOException, InterruptedException {
         return fetch(OfficialFiles.of(circuit).params(), "the .params of " + circuit, () -> {
+            // An official file has the points alone: the record of its ceremony is published apart.
             long bytes = ParameterFolder.paramsBytes(circuit.compile());
-            return new Bounds(bytes, bytes + MAX_TRAILER_BYTES);
+            return new Bounds(bytes, bytes);
         });
     }
 
@@ -87,11 +89,9 @@ public final class Fetcher {
                 outcome.cancel(true);
             }
         } catch (ExecutionException failure) {
-            Throwable cause =
-                    failure.getCause() instanceof UncheckedIOException disk ? disk.getCause() : failure.getCause();
+            Throwable cause = failure.getCause();
             if (cause instanceof IOException io) {
-                String reason = io.getClass() == IOException.class ? io.getMessage() : io.toString();
-                throw new IOException(Quoting.printable("cannot fetch %s: %s".formatted(label, reason)), io);
+                throw new IOException("cannot fetch %s: %s".formatted(label, FileFailures.describe(io)), io);
             }
             Throwables.throwIfUnchecked(requireNonNull(cause));
             throw new IllegalStateException(failure);
@@ -112,26 +112,24 @@ public final class Fetcher {
             }
             Outcome outcome = Files.exists(file) ? Outcome.REPLACED : Outcome.FETCHED;
             Bounds bounds = sizes.get();
-            Path part = folder.resolve(entry.name() + ".part");
-            // Lotus leaves a download that was cut short under the final name.
-            if (Files.isRegularFile(file, NOFOLLOW_LINKS) && Files.size(file) < bounds.least() && !Files.exists(part)) {
-                Files.move(file, part, ATOMIC_MOVE);
-            }
-            download(entry, label, bounds, part);
-            Files.move(part, file, ATOMIC_MOVE);
+            Destination destination = Destination.prepare(file, bounds.least());
+            sources.untilOneServes(gateway -> download(gateway, entry, label, bounds, destination.part()));
+            destination.publish();
             digests.remember(file, entry.digest());
             return outcome;
         }
     }
 
-    private void download(Entry entry, String label, Bounds bounds, Path part)
+    private void download(Gateway gateway, Entry entry, String label, Bounds bounds, Path part)
             throws IOException, InterruptedException {
         Download download = new Download(gateway, entry.cid(), bounds, patience, progress, "fetching " + label);
         while (true) {
             boolean resumed = Files.exists(part);
             try (FileChannel channel = FileChannel.open(part, CREATE, APPEND)) {
-                download.complete(channel, Files.getFileStore(folder));
+                download.complete(channel, Files.getFileStore(part));
                 channel.force(true);
+            } catch (UncheckedIOException disk) {
+                throw new IOException(FileFailures.describe(part, requireNonNull(disk.getCause())), disk);
             } finally {
                 if (part.toFile().length() == 0) {
                     Files.deleteIfExists(part);
@@ -144,8 +142,10 @@ public final class Fetcher {
             Files.delete(part);
             // What an earlier run left may be at fault. Otherwise the gateway is, and would be again.
             if (!resumed) {
-                throw new IOException("%s sent a file with the digest %s, not the official %s; try another gateway"
-                        .formatted(gateway, digest, entry.digest()));
+                throw new SourceFailure(
+                        "%s sent a file with the digest %s, not the official %s"
+                                .formatted(gateway, digest, entry.digest()),
+                        null);
             }
         }
     }

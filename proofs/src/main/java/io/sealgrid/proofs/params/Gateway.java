@@ -7,13 +7,17 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /** An HTTP server that gives files by their CID, and the way to it. */
 public final class Gateway {
-    /** The default of go-paramfetch, and so of Lotus and Curio. */
-    public static final String DEFAULT = "https://proofs.filecoin.io/ipfs/";
+    /** The first of {@link #DEFAULTS}. */
+    public static final String DEFAULT = "https://filecoin-proofs.chainsafe.dev/ipfs/";
+
+    /** Those of go-paramfetch v0.0.6, which Lotus and Curio use, in its order. */
+    public static final List<String> DEFAULTS = List.of(DEFAULT, "https://vault.ezpdpz.net/ipfs/");
 
     private final URI base;
     private final Map<String, String> environment;

@@ -145,6 +145,90 @@ class FetcherTest {
     }
 
     @Test
+    void theNextSourceFollowsARefusalExhaustedTriesOrAWrongDigest() throws Exception {
+        LocalGateway refusing = serve(_ -> answer(403, NOTHING));
+        LocalGateway wrong = serve(request -> range(WRONG, request.from()));
+        LocalGateway dying =
+                serve(request -> request.number() == 0 ? cut(range(FILE, 0), 70_000) : answer(503, NOTHING));
+        LocalGateway sound = serve(request -> range(FILE, request.from()));
+        LocalGateway spare = serve(request -> range(FILE, request.from()));
+        Fetcher fetcher = fetcher(refusing, wrong, dying, sound, spare);
+
+        fetcher.fetch(ENTRY, "the key", () -> bounds);
+        assertOnlyTheFile();
+        Files.delete(file());
+        fetcher.fetch(ENTRY, "the key again", () -> bounds);
+
+        assertThat(servers.stream().map(server -> server.requests().size()))
+                .containsExactly(1, 1, 1 + Download.MAX_FRUITLESS_TRIES, 2, 0);
+        assertThat(sound.requests().getFirst().from()).isPositive();
+    }
+
+    @Test
+    void theWrongHalfOfOneSourceDoesNotCondemnTheNext() throws Exception {
+        fetch(
+                serve(request -> request.number() == 0 ? cut(range(WRONG, 0), 70_000) : answer(404, NOTHING)),
+                serve(request -> range(FILE, request.from())));
+
+        assertOnlyTheFile();
+    }
+
+    @Test
+    void ifNoneServesEachIsNamedInWords() throws IOException {
+        LocalGateway refusing = serve(_ -> answer(410, NOTHING));
+        LocalGateway silent = serve(_ -> NOTHING);
+
+        assertThatIOException()
+                .isThrownBy(() -> fetch(refusing, silent))
+                .withMessageContainingAll(refusing.url(), "HTTP status 410", silent.url(), "another gateway")
+                .withMessageNotContaining("Exception");
+    }
+
+    @Test
+    void aDownloadThroughALinkGrowsAtItsTarget(@TempDir Path disk) throws Exception {
+        Path target = disk.resolve("large");
+        Files.createSymbolicLink(file(), folder.relativize(target));
+        Files.write(part(), cut(FILE, 1234));
+        List<Boolean> grewThere = new CopyOnWriteArrayList<>();
+        LocalGateway server = serve(request -> {
+            grewThere.add(Files.exists(disk.resolve("large.part")) && !Files.exists(part()));
+            return range(FILE, request.from());
+        });
+
+        assertThat(fetch(server)).isEqualTo(Outcome.FETCHED);
+
+        assertOnlyTheFile();
+        assertThat(file()).isSymbolicLink();
+        assertThat(disk.toFile().list()).containsExactly("large");
+        assertThat(grewThere).containsExactly(true);
+        assertThat(server.requests().getFirst().from()).isEqualTo(1234);
+    }
+
+    @Test
+    void aLinksTargetIsReplacedOnlyIfItHasTheOfficialName(@TempDir Path disk) throws Exception {
+        LocalGateway server = serve(request -> range(FILE, request.from()));
+        Path other = Files.write(disk.resolve("other"), WRONG);
+        Files.createSymbolicLink(file(), other);
+        assertThatIOException().isThrownBy(() -> fetch(server)).withMessageContaining("it is a link to " + other);
+        assertThat(other).hasBinaryContent(WRONG);
+
+        Files.delete(file());
+        Files.createSymbolicLink(file(), Files.move(other, disk.resolve(ENTRY.name())));
+        assertThat(fetch(server)).isEqualTo(Outcome.REPLACED);
+        assertThat(disk.resolve(ENTRY.name())).hasBinaryContent(FILE);
+    }
+
+    @Test
+    void aLinkToADiskThatIsNotMountedIsLeftAlone() throws IOException {
+        Files.createSymbolicLink(file(), cache.resolve("unmounted/key.params"));
+
+        assertThatIOException()
+                .isThrownBy(() -> fetch(serve(request -> range(FILE, request.from()))))
+                .withMessageContainingAll(file().toString(), "unmounted/key.params, which is missing; mount");
+        assertThat(file()).isSymbolicLink();
+    }
+
+    @Test
     void aHalfFileThatLotusLeftIsResumed() throws Exception {
         Files.write(file(), cut(FILE, 1234));
         LocalGateway server = serve(request -> range(FILE, request.from()));
@@ -208,7 +292,11 @@ class FetcherTest {
         bounds = new Download.Bounds(1, Long.MAX_VALUE);
         LocalGateway server = serve(_ -> answer(206, FILE, "Content-Range: bytes 0-1/" + (1L << 59)));
 
-        assertThatIOException().isThrownBy(() -> fetch(server)).withMessageContaining("the disk has only");
+        assertThatIOException()
+                .isThrownBy(() -> fetch(server, server))
+                .withMessageContaining(part() + ": ")
+                .withMessageContaining("the disk has only");
+        assertThat(server.requests()).as("no other source is asked").hasSize(1);
         assertThat(folder).isEmptyDirectory();
     }
 
@@ -292,14 +380,19 @@ class FetcherTest {
         }
     }
 
-    private Outcome fetch(LocalGateway server) throws IOException, InterruptedException {
+    private Outcome fetch(LocalGateway... gateways) throws IOException, InterruptedException {
+        return fetcher(gateways).fetch(ENTRY, "the key", () -> bounds);
+    }
+
+    private Fetcher fetcher(LocalGateway... gateways) {
         return new Fetcher(
-                        folder,
-                        new Gateway(server.url(), Map.of()),
-                        (stage, _, _) -> stages.add(stage),
-                        new Digests(cache),
-                        new Download.Patience(silence, Duration.ofMillis(1)))
-                .fetch(ENTRY, "the key", () -> bounds);
+                folder,
+                Arrays.stream(gateways)
+                        .map(server -> new Gateway(server.url(), Map.of()))
+                        .toList(),
+                (stage, _, _) -> stages.add(stage),
+                new Digests(cache),
+                new Download.Patience(silence, Duration.ofMillis(1)));
     }
 
     private LocalGateway serve(Function<Request, byte[]> answers) throws IOException {

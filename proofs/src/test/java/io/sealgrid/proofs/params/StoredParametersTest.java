@@ -75,7 +75,7 @@ class StoredParametersTest {
         try (LocalGateway server = new LocalGateway(request -> LocalGateway.range(whole, request.from()))) {
             new Fetcher(
                             folder,
-                            new Gateway(server.url(), Map.of()),
+                            List.of(new Gateway(server.url(), Map.of())),
                             Progress.NONE,
                             new Digests(records),
                             Download.Patience.DEFAULT)

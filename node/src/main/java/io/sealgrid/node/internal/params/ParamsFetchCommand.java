@@ -11,10 +11,10 @@ import io.sealgrid.proofs.params.Gateway;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,9 +37,11 @@ public final class ParamsFetchCommand implements Callable<Integer> {
     @Option(
             names = "--ipfs-gateway",
             paramLabel = "URL",
-            description = "What comes before a CID. Default: the variable " + VARIABLE + ", or else " + Gateway.DEFAULT)
-    @Nullable
-    String url;
+            split = ",(?=https?://)",
+            splitSynopsisLabel = ",",
+            description = "What comes before a CID; several are tried in order. Default: the variable " + VARIABLE
+                    + ", or else the two that Lotus uses.")
+    List<String> urls = new ArrayList<>();
 
     public ParamsFetchCommand(Context context) {
         this.context = context;
@@ -49,13 +51,13 @@ public final class ParamsFetchCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         if (choice.named().isEmpty() && !choice.vkOnly && !choice.aggregation) {
             throw new InvalidInputException(
-                    "name the circuits to fetch, such as porep-32GiB, or give --vk-only or --aggregation");
+                    "name the circuits to fetch, such as porep-32GiB, or a size for all four, or give --vk-only or --aggregation");
         }
         List<CircuitId> circuits = choice.named().isEmpty() && choice.vkOnly ? CircuitId.all() : choice.named();
         Path dir = params.dir(context);
         ParameterFolder folder = new ParameterFolder(dir, false);
         try (ProgressBar bar = context.progressBar()) {
-            Fetcher fetcher = new Fetcher(dir, gateway(), bar::update);
+            Fetcher fetcher = new Fetcher(dir, gateways(), bar::update);
             // The small files come first, so that a wrong gateway shows at once.
             for (CircuitId circuit : circuits) {
                 report(fetcher.verifyingKey(circuit), folder.vkFile(circuit));
@@ -70,10 +72,13 @@ public final class ParamsFetchCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    public Gateway gateway() {
+    /** What the user names replaces the defaults. */
+    public List<Gateway> gateways() {
         String inherited = context.environment().getOrDefault(VARIABLE, "");
-        return new Gateway(
-                url != null ? url : inherited.isEmpty() ? Gateway.DEFAULT : inherited, context.environment());
+        List<String> chosen = !urls.isEmpty() ? urls : inherited.isEmpty() ? Gateway.DEFAULTS : List.of(inherited);
+        return chosen.stream()
+                .map(url -> new Gateway(url, context.environment()))
+                .toList();
     }
 
     private void report(Fetcher.Outcome outcome, Path file) throws IOException {
