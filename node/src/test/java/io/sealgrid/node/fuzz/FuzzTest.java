@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.primitives.Bytes;
@@ -120,9 +121,12 @@ class FuzzTest {
         int count = 0;
         for (int i = 0; i < parsers.size(); i++) {
             FuzzTarget target = Fuzzer.target(parsers.get(i), folder.resolve("scratch"));
-            for (byte[] seed : target.seeds()) {
+            List<byte[]> good = target.seeds();
+            for (byte[] seed : good) {
                 // A seed that is refused would leave the rest of its parser unreached.
                 target.read(seed);
+            }
+            for (byte[] seed : Iterables.concat(good, target.refusedSeeds())) {
                 Files.write(corpus.resolve("seed-" + count++), Bytes.concat(new byte[] {(byte) i}, seed));
             }
         }

@@ -20,6 +20,10 @@ public final class Fuzzer {
             "bincode",
             "compressed",
             "request",
+            "batch-sealer",
+            "market",
+            "vanilla-list",
+            "base64",
             "params",
             "vk",
             "proof",
@@ -38,6 +42,10 @@ public final class Fuzzer {
             case "bincode" -> JobTargets.BINCODE;
             case "compressed" -> JobTargets.COMPRESSED;
             case "request" -> JobTargets.REQUEST;
+            case "batch-sealer" -> JobTargets.BATCH_SEALER;
+            case "market" -> JobTargets.MARKET;
+            case "vanilla-list" -> JobTargets.VANILLA_LIST;
+            case "base64" -> JobTargets.BASE64;
             case "params" -> new KeyTargets.Params(scratch);
             case "vk" -> new KeyTargets.Vk();
             case "proof" -> new CommandTargets.Proofs();

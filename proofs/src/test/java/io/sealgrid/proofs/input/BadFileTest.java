@@ -91,10 +91,10 @@ class BadFileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''                 | the job is empty
-            '  '               | neither a JSON object nor bincode
-            <html>404</html>   | neither a JSON object nor bincode
+            '  '               | not a job in JSON, bincode or base64
+            <html>404</html>   | not a job in JSON, bincode or base64
             // sector 1        | it begins with "// sector 1"
-            [{}]               | neither a JSON object nor bincode
+            [{}]               | not a job in JSON, bincode or base64
             {}                 | this is not the output of Commit Phase 1
             {"Phase1Out":null} | this is not the output of Commit Phase 1
             {"Phase1Out":""}   | the file's Phase1Out is not the base64 of a JSON object
@@ -128,7 +128,7 @@ class BadFileTest {
     void messagesBeginWithTheFile(@TempDir Path folder) throws IOException {
         Path empty = Files.createFile(folder.resolve("empty\n.json"));
         assertFileRefused(empty, folder + "/empty?.json: the job is empty");
-        assertFileRefused(folder.resolve("absent"), folder + "/absent: no such file");
+        assertFileRefused(folder.resolve("absent"), folder + "/absent: no such file or folder; check the path");
         assertFileRefused(folder, folder + ": this is a folder, not a job");
     }
 

@@ -7,6 +7,7 @@ import io.sealgrid.proofs.sector.MinerId;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -24,6 +25,12 @@ final class BincodeWriter {
         out.write(MinerId.DEFAULT.proverId());
         out.writeLong(1);
         return bytes.toByteArray();
+    }
+
+    /** Without gevulot's three tags before the vanilla proofs, and its prover id and sector after the ticket. */
+    static byte[] bare(String job) throws IOException {
+        byte[] gevulot = of(job);
+        return Arrays.copyOfRange(gevulot, 3 * Integer.BYTES, gevulot.length - 32 - Long.BYTES);
     }
 
     private static void write(DataOutput out, String parent, String key, JsonNode value) throws IOException {

@@ -15,6 +15,7 @@ import io.sealgrid.proofs.testing.FuzzTarget;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,7 +24,11 @@ public enum JobTargets implements FuzzTarget {
     JSON,
     BINCODE,
     COMPRESSED,
-    REQUEST;
+    REQUEST,
+    BATCH_SEALER,
+    MARKET,
+    VANILLA_LIST,
+    BASE64;
 
     private static final String JOB = "sealed-2KiB";
 
@@ -43,12 +48,30 @@ public enum JobTargets implements FuzzTarget {
                 Stream.of("window-2KiB-padded", "winning-2KiB", "snap-2KiB")
                         .map(ReferenceFiles::job)
                         .toList();
+            case BATCH_SEALER -> List.of(Jobs.sample("commit-phase1-output"), BincodeWriter.bare("sealed-2KiB-v1"));
+            case MARKET ->
+                List.of(Jobs.sample("proofshare-porep.json"), utf8(Requests.forTheMarket(Requests.of("snap-2KiB"))));
+            case VANILLA_LIST -> List.of(Jobs.sample("snap-vanilla-list.json"));
+            case BASE64 ->
+                List.of(
+                        Base64.getMimeEncoder().encode(bincode),
+                        utf8('"' + Base64.getEncoder().encodeToString(Jobs.gzip(bincode)) + '"'),
+                        utf8(base64(Jobs.rewrite(Jobs.output(JOB), JobTargets::dropUnread))));
         };
     }
 
     @Override
+    public List<byte[]> refusedSeeds() {
+        return this == VANILLA_LIST
+                ? List.of(Jobs.sample("post-vanilla-list.json"), Jobs.sample("post-vanilla.bin"))
+                : List.of();
+    }
+
+    @Override
     public void read(byte[] input) {
-        JobReader.read(new ByteArrayInputStream(input)).partitions().getFirst();
+        ReadOptions options =
+                this == BATCH_SEALER || this == BASE64 ? ReadOptions.none().withSector(1) : ReadOptions.none();
+        JobReader.read(new ByteArrayInputStream(input), options).partitions().getFirst();
     }
 
     private static List<byte[]> json() {

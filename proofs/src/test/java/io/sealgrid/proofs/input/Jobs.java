@@ -15,6 +15,7 @@ import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
@@ -24,6 +25,7 @@ import java.util.function.UnaryOperator;
 import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.ThrowableAssertAlternative;
 import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
 
 /** Takes reference jobs apart and puts them together again. All of them are sector 1 of miner 1000. */
@@ -41,6 +43,16 @@ final class Jobs {
         try {
             return (ObjectNode) JSON.readTree(
                     JSON.readTree(ReferenceFiles.job(name)).get("Phase1Out").binaryValue());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A file such as {@code commit-phase1-output}, laid out as another tool writes it. */
+    static byte[] sample(String name) {
+        try (InputStream in =
+                new XZInputStream(new ByteArrayInputStream(ReferenceFiles.bytes("forms/" + name + ".xz")))) {
+            return in.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

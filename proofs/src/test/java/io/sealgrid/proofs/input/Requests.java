@@ -37,6 +37,19 @@ final class Requests {
         return copy;
     }
 
+    /** An update as Go writes Curio's {@code ProofData}. */
+    static ObjectNode forTheMarket(ObjectNode request) throws IOException {
+        ObjectNode payload = Jobs.JSON.createObjectNode().putNull("PoRep");
+        payload.putObject("SectorID").put("Miner", 1000).put("Number", 1);
+        ObjectNode snap = payload.putObject("Snap")
+                .put("ProofType", request.path("registered_proof").asInt());
+        snap.set("old_r", Jobs.array(request.required("comm_r_old").binaryValue()));
+        snap.set("new_r", Jobs.array(request.required("comm_r_new").binaryValue()));
+        snap.set("new_d", Jobs.array(request.required("comm_d_new").binaryValue()));
+        snap.set("Proofs", request.required("vanilla_proofs"));
+        return payload;
+    }
+
     static ProofJob read(Object request) {
         return JobReader.read(new ByteArrayInputStream(Jobs.utf8(request)));
     }

@@ -9,6 +9,11 @@ public interface FuzzTarget {
     /** Good inputs to start from. */
     List<byte[]> seeds() throws IOException;
 
+    /** Inputs of a form that is known only to be refused in its own words. */
+    default List<byte[]> refusedSeeds() {
+        return List.of();
+    }
+
     /** Anything but a result or an {@link InvalidInputException} is a fault. */
     void read(byte[] input) throws IOException;
 }

@@ -57,15 +57,18 @@ public final class JsonCursor implements Closeable {
         parser = FACTORY.createParser(text);
     }
 
-    /** Stands on the object that the text must begin with. Other kinds of file are refused in the given words. */
-    public static JsonCursor ofObject(InputStream bytes, String otherwise) throws IOException {
-        return at(JsonToken.START_OBJECT, bytes, otherwise);
+    /** Stands on the first value of the text. */
+    public static JsonCursor ofValue(InputStream bytes) throws IOException {
+        JsonCursor json = new JsonCursor(bytes);
+        json.parser.nextToken();
+        return json;
     }
 
-    private static JsonCursor at(JsonToken first, InputStream bytes, String otherwise) throws IOException {
+    /** Stands on the object that the text must begin with. Other kinds of file are refused in the given words. */
+    public static JsonCursor ofObject(InputStream bytes, String otherwise) throws IOException {
         try {
-            JsonCursor json = new JsonCursor(bytes);
-            if (json.parser.nextToken() != first) {
+            JsonCursor json = ofValue(bytes);
+            if (!json.atObject()) {
                 throw new InvalidInputException(otherwise);
             }
             return json;

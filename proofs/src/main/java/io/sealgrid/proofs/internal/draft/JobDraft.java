@@ -4,6 +4,7 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.internal.vanilla.Openings;
 import io.sealgrid.proofs.porep.SealProof;
+import io.sealgrid.proofs.porep.SealStatement;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.sector.Randomness;
 import io.sealgrid.proofs.sector.SectorSize;
@@ -24,6 +25,21 @@ public final class JobDraft {
     public final RequestDraft request = new RequestDraft();
 
     private @Nullable Openings openings;
+
+    /** What the draft says, were it of this seal proof. */
+    public SealStatement statement(SealProof sealProof) {
+        long number = sector.find()
+                .orElseThrow(
+                        () -> new InvalidInputException("the job does not name its sector: give it with --sector"));
+        return new SealStatement(
+                sealProof,
+                miner.find().orElse(MinerId.DEFAULT),
+                number,
+                commR.require(),
+                commD.require(),
+                ticket.require(),
+                seed.require());
+    }
 
     public Openings beginOpenings(SectorSize size) {
         if (openings != null) {

@@ -13,7 +13,6 @@ import io.sealgrid.proofs.porep.SealStatement;
 import io.sealgrid.proofs.porep.SealStatement.Challenge;
 import io.sealgrid.proofs.porep.Sector;
 import io.sealgrid.proofs.r1cs.Assignment;
-import io.sealgrid.proofs.sector.MinerId;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -53,18 +52,7 @@ public final class SectorCheck {
     private static SealStatement statement(JobDraft job) {
         AgreedValue<Long> numbered = job.request.registeredProof;
         numbered.find().ifPresent(number -> job.proof.state(numbered.source(), SealProof.ofNumber(number)));
-        long sector = job.sector
-                .find()
-                .orElseThrow(
-                        () -> new InvalidInputException("the job does not name its sector: give it with --sector"));
-        return new SealStatement(
-                job.proof.require(),
-                job.miner.find().orElse(MinerId.DEFAULT),
-                sector,
-                job.commR.require(),
-                job.commD.require(),
-                job.ticket.require(),
-                job.seed.require());
+        return job.statement(job.proof.require());
     }
 
     private static void checkSize(JobDraft job, Openings openings, SealProof proof) {

@@ -13,8 +13,12 @@ import java.util.function.Function;
 
 /** The JSON forms of a job. Their keys do not clash, so one pass reads them all, in any order. */
 final class JsonJob {
+    private interface Reading {
+        void run() throws IOException;
+    }
+
     private static final String NOT_A_JOB =
-            "the job is neither a JSON object nor bincode, whether plain or in gzip, xz or zstd: it begins with ";
+            "this is not a job in JSON, bincode or base64, whether plain or in gzip, xz or zstd: it begins with ";
 
     private final JsonCursor json;
     private final JobDraft job;
@@ -41,7 +45,12 @@ final class JsonJob {
             switch (fields.key()) {
                 // lotus-bench and Curio, Lotus' remote Commit 2, damocles
                 case "phase1out", "commit1out", "c1out" -> payload();
-                case "task" -> request();
+                // damocles hands its processors {id, task}.
+                case "task" -> ifObject(this::envelope);
+                // Curio's proof market
+                case "sectorid" -> ifObject(this::sectorId);
+                case "porep" -> ifObject(() -> output(json));
+                case "snap" -> ifObject(() -> MarketUpdate.read(json, job.request));
                 case "sector" -> sectorId();
                 case "sectornum", "sector_id", "sector_number", "sectornumber" -> sectorNumber();
                 case "miner", "miner_id", "minerid" -> miner();
@@ -53,10 +62,10 @@ final class JsonJob {
         }
     }
 
-    /** damocles hands its processors {@code {id, task}}. */
-    private void request() throws IOException {
+    /** Other forms may use the key for something else. */
+    private void ifObject(Reading reading) throws IOException {
         if (json.atObject()) {
-            envelope();
+            reading.run();
         } else {
             json.skip();
         }

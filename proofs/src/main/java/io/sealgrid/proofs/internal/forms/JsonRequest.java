@@ -1,17 +1,11 @@
 package io.sealgrid.proofs.internal.forms;
 
-import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId.Kind;
 import io.sealgrid.proofs.internal.codec.JsonCursor;
-import io.sealgrid.proofs.internal.codec.Limits;
-import io.sealgrid.proofs.internal.codec.Place;
 import io.sealgrid.proofs.internal.draft.RequestDraft;
 import io.sealgrid.proofs.internal.draft.RequestDraft.Field;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /** Gathers the keys of a {@code SubmitProofRequest}, in protobuf's JSON form, that no form of a sealed sector has. */
@@ -24,7 +18,7 @@ final class JsonRequest {
             "commdnew", Field.COMM_D_NEW);
 
     private final RequestDraft request;
-    private long bytes;
+    private final RequestBytes bytes = new RequestBytes();
 
     JsonRequest(RequestDraft request) {
         this.request = request;
@@ -39,7 +33,10 @@ final class JsonRequest {
                 if (!json.atList()) {
                     return false;
                 }
-                request.vanillaProofs = vanillaProofs(json);
+                if (request.vanillaProofs != null) {
+                    throw json.problem("is given twice");
+                }
+                request.vanillaProofs = bytes.list(json);
             }
             case "registeredproof" -> {
                 if (json.atName()) {
@@ -53,7 +50,7 @@ final class JsonRequest {
                 if (field == null || !json.atString()) {
                     return false;
                 }
-                if (request.fields.put(field, base64(json)) != null) {
+                if (request.fields.put(field, bytes.value(json)) != null) {
                     throw json.problem("is given twice");
                 }
             }
@@ -72,30 +69,5 @@ final class JsonRequest {
                 throw json.problem("must be POREP_SEAL_COMMIT, SNAP_DEALS_UPDATE, WINDOW_POST_PARTITION or"
                         + " WINNING_POST, not " + Quoting.quote(name));
         };
-    }
-
-    private List<byte[]> vanillaProofs(JsonCursor json) throws IOException {
-        if (request.vanillaProofs != null) {
-            throw json.problem("is given twice");
-        }
-        List<byte[]> proofs = new ArrayList<>();
-        while (json.nextItem()) {
-            if (proofs.size() == Limits.VANILLA_PROOFS) {
-                throw json.problem("is past the limit of %d vanilla proofs".formatted(Limits.VANILLA_PROOFS));
-            }
-            proofs.add(base64(json));
-        }
-        return proofs;
-    }
-
-    private byte[] base64(JsonCursor json) throws IOException {
-        InputStream decoded = json.base64();
-        byte[] value = Place.at(json.pointer(), () -> decoded.readNBytes((int) (Limits.REQUEST_BYTES - bytes) + 1));
-        bytes += value.length;
-        if (bytes > Limits.REQUEST_BYTES) {
-            throw new InvalidInputException(
-                    "the request holds more than the limit of %d MiB".formatted(Limits.REQUEST_BYTES >> 20));
-        }
-        return value;
     }
 }

@@ -4,8 +4,10 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.internal.codec.BincodeCursor;
 import io.sealgrid.proofs.internal.codec.Step;
+import io.sealgrid.proofs.sector.SectorSize;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -52,6 +54,15 @@ public record MerklePath(Fr root, Fr leaf, List<Level> levels) {
             stride *= arity;
         }
         return node;
+    }
+
+    /** The size whose replica's tree is as deep as this path. */
+    public SectorSize sectorSize() {
+        return Arrays.stream(SectorSize.values())
+                .filter(size -> size.treeArities().size() == levels.size())
+                .findFirst()
+                .orElseThrow(
+                        () -> new InvalidInputException("no sector's tree has %d levels".formatted(levels.size())));
     }
 
     /** Each level's index and siblings, as a circuit takes them. */
