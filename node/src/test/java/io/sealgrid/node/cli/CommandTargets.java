@@ -11,6 +11,7 @@ import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.testing.FuzzTarget;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,16 @@ public final class CommandTargets {
         @Override
         public List<byte[]> seeds() {
             String hex = ReferenceFiles.jobAnswers("sealed-2KiB").getFirst().proof();
-            return List.of(HexFormat.of().parseHex(hex), ("0x" + hex + "\r\n").getBytes(UTF_8), hex.getBytes(UTF_16));
+            return List.of(
+                    HexFormat.of().parseHex(hex),
+                    ("0x" + hex + "\r\n").getBytes(UTF_8),
+                    hex.getBytes(UTF_16),
+                    (hex + "  jobs/c1.json\n").getBytes(UTF_8),
+                    ("Proof 1s (2 KiB/s)\np: "
+                                    + Base64.getEncoder()
+                                            .encodeToString(HexFormat.of().parseHex(hex)))
+                            .getBytes(UTF_8),
+                    Base64.getMimeEncoder().encode(HexFormat.of().parseHex(hex)));
         }
 
         @Override

@@ -107,15 +107,19 @@ class CommandTest {
                 "00".repeat(192),
                 "A of the proof",
                 ANSWER.proof().repeat(2),
-                "192 bytes, not 384",
-                "",
-                "192 bytes, not 0");
+                "192 bytes, not 384");
         for (Map.Entry<String, String> proof : reasons.entrySet()) {
             Run run = verify(Files.writeString(folder.resolve("proof"), proof.getKey()));
 
             assertThat(run.status()).isEqualTo(1);
             assertThat(run.out()).startsWith("invalid: ").contains(proof.getValue());
         }
+    }
+
+    @Test
+    void textThatIsNoProofIsBadInput() throws IOException {
+        assertBadInput(verify(Files.writeString(folder.resolve("proof"), "")), "proof is empty");
+        assertBadInput(verify(Files.writeString(folder.resolve("proof"), "no node answers")), "holds no proof");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.sealgrid.node.testing.ForgingDevice.Partition;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,7 +45,7 @@ class ProveCommandTest {
                 .map(name -> ReferenceFiles.writeJob(name, folder))
                 .toArray(Path[]::new);
 
-        Run run = prove((Object[]) jobs);
+        Run run = prove("--fresh", jobs[0], jobs[1], jobs[2], jobs[3]);
 
         assertThat(run.status()).isZero();
         assertThat(run.err()).contains("proving: 100%", "13 on GPU-0 of node " + FARM.address());
@@ -149,6 +150,39 @@ class ProveCommandTest {
     }
 
     @Test
+    void outGoesOnPastAProofThatItCannotWrite(@TempDir Path jobs, @TempDir Path out) throws IOException {
+        DEVICE.onPartition(Partition::prove);
+        for (String name : List.of("a".repeat(252), "blocked", "good")) {
+            Files.write(jobs.resolve(name), ReferenceFiles.job("sealed-2KiB"));
+        }
+        Files.writeString(out.resolve("blocked.proof"), "stale");
+        Files.createDirectories(out.resolve("blocked.proof.old/in-the-way"));
+
+        Run run = prove(jobs, "--out", out);
+
+        assertThat(run.out()).isEqualTo("proved " + out.resolve("good.proof") + "\n");
+        assertThat(run.err())
+                .contains("aaa.proof: the name is too long; ", "1 proved, 0 skipped, 2 failed")
+                .containsPattern("blocked: cannot write .*blocked.proof.old: .*; the proof is [0-9a-f]{384}")
+                .doesNotContain("Exception");
+        assertThat(run.status()).isEqualTo(1);
+    }
+
+    @Test
+    void aNameThatIsNotUtf8KeepsItsBytes(@TempDir Path jobs, @TempDir Path out) throws IOException {
+        DEVICE.onPartition(Partition::prove);
+        List<String> latin1 = List.of("caf%E9", "caf%E8");
+        for (String name : latin1) {
+            Files.write(Path.of(URI.create(jobs.toUri() + name)), ReferenceFiles.job("sealed-2KiB"));
+        }
+
+        assertThat(prove(jobs, "--out", out).err()).endsWith("2 proved, 0 skipped, 0 failed\n");
+        assertThat(prove(jobs, "--out", out).err()).endsWith("0 proved, 2 skipped, 0 failed\n");
+
+        assertThat(latin1).allMatch(name -> Files.exists(Path.of(URI.create(out.toUri() + name + ".proof"))));
+    }
+
+    @Test
     void workThatIsAllDoneNeedsNoNodeAndNoProvingKey(@TempDir Path out) throws IOException {
         Path job = ReferenceFiles.writeJob("sealed-2KiB", folder);
         Files.writeString(
@@ -184,6 +218,10 @@ class ProveCommandTest {
         Run run = prove(jobs);
 
         assertThat(run.out()).matches("[0-9a-f]{384}  \\Q" + job + "\\E\n");
+        Path line = Files.writeString(jobs.resolve("line"), run.out());
+        assertThat(Run.of("verify", job, line, "--params", folder, "--test-params")
+                        .out())
+                .isEqualTo("valid\n");
         assertThat(run.status()).isEqualTo(2);
     }
 

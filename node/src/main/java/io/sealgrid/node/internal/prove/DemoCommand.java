@@ -65,7 +65,7 @@ public final class DemoCommand implements Callable<Integer> {
             Proving.run(
                     context,
                     grid.client(),
-                    List.of(ListedJob.of(sector.toString(), sector)),
+                    List.of(ListedJob.of(Path.of(sector.toString()), sector)),
                     SubmitOptions.defaults(),
                     Priority.NORMAL,
                     1,

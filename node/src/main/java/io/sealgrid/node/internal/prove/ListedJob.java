@@ -11,12 +11,16 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** A job that has been read and checked. */
-record ListedJob(String name, CircuitId circuit, int partitions, Supplier<ProofJob> sector) {
+/** A job that has been read and checked. Its source stays a path, whose bytes a string may not be able to hold. */
+record ListedJob(Path source, CircuitId circuit, int partitions, Supplier<ProofJob> sector) {
     static final int MAX_KEPT_MEGABYTES = 320;
 
-    static ListedJob of(String name, ProofJob sector) {
-        return new ListedJob(name, sector.circuit(), sector.partitions().size(), () -> sector);
+    static ListedJob of(Path source, ProofJob sector) {
+        return new ListedJob(source, sector.circuit(), sector.partitions().size(), () -> sector);
+    }
+
+    String name() {
+        return source.toString();
     }
 
     /** About the heap that it takes while it is with the farm. */
@@ -37,15 +41,14 @@ record ListedJob(String name, CircuitId circuit, int partitions, Supplier<ProofJ
         int megabytes = 0;
         for (Path file : files) {
             try {
-                ListedJob job = of(file.toString(), reader.apply(file));
+                ListedJob job = of(file, reader.apply(file));
                 if (wanted.test(job)) {
                     megabytes += job.megabytes();
                     boolean keep = megabytes <= MAX_KEPT_MEGABYTES || !JobFiles.isStored(file);
                     jobs.add(
                             keep
                                     ? job
-                                    : new ListedJob(
-                                            job.name(), job.circuit(), job.partitions(), () -> reader.apply(file)));
+                                    : new ListedJob(file, job.circuit(), job.partitions(), () -> reader.apply(file)));
                 }
             } catch (InvalidInputException refusal) {
                 onRefusal.accept(refusal);

@@ -9,14 +9,17 @@ import static java.util.Objects.requireNonNull;
 import io.sealgrid.node.internal.verify.BatchVerifier;
 import io.sealgrid.node.internal.verify.JobVerifier;
 import io.sealgrid.proofs.InvalidInputException;
-import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.aggregate.Aggregator;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.Verifier;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +35,7 @@ final class ProofFolder {
     private final ParameterFolder params;
     private final Optional<Aggregator> aggregator;
     private final Map<CircuitId, Verifier> verifiers = new HashMap<>();
-    private final Map<String, Path> fileOfJob = new HashMap<>();
+    private final Map<Path, Path> fileOfJob = new HashMap<>();
 
     /**
      * Creates the folder, and refuses one that cannot be written before any work is done.
@@ -45,10 +48,12 @@ final class ProofFolder {
         this.params = params;
         try {
             if (!Files.isWritable(Files.createDirectories(folder))) {
-                throw new InvalidInputException("cannot write to the folder " + folder);
+                throw new InvalidInputException(
+                        "cannot write to the folder " + FileFailures.describe(folder, new AccessDeniedException(null)));
             }
         } catch (IOException failure) {
-            throw new InvalidInputException("cannot create the folder %s: %s".formatted(folder, failure), failure);
+            throw new InvalidInputException(
+                    "cannot create the folder " + FileFailures.describe(folder, failure), failure);
         }
     }
 
@@ -57,19 +62,27 @@ final class ProofFolder {
     }
 
     static Path fileOf(Path folder, Path job) {
-        return folder.resolve(job.getFileName() + SUFFIX);
+        return inFolder(folder, job, SUFFIX);
     }
 
-    /** Gives a job its file, which no other job of this run may have. */
+    /** Gives a job its file, which no other job of this run may have. A name that cannot be is refused unproved. */
     Path reserve(ListedJob job) {
-        Path source = Path.of(job.name());
-        Path file = fileOf(
-                folder,
-                JobFiles.isStored(source) ? source : Path.of(stem(job.sector().get())));
+        Path name = JobFiles.isStored(job.source())
+                ? job.source()
+                : Path.of(stem(job.sector().get()));
+        Path file = fileOf(folder, name);
         if (fileOfJob.containsValue(file)) {
             throw new InvalidInputException("%s: an earlier job's proof also goes to %s".formatted(job.name(), file));
         }
-        fileOfJob.put(job.name(), file);
+        try {
+            Files.size(file);
+        } catch (NoSuchFileException _) {
+            // The name is free.
+        } catch (IOException failure) {
+            throw new InvalidInputException(
+                    "%s: cannot write %s".formatted(job.name(), FileFailures.describe(file, failure)), failure);
+        }
+        fileOfJob.put(job.source(), file);
         return file;
     }
 
@@ -93,22 +106,31 @@ final class ProofFolder {
     Path write(ListedJob job, String hex) throws IOException {
         Path file = file(job);
         Path draft = folder.resolve(".sealgrid-" + UUID.randomUUID() + ".part");
+        Path writing = file;
         try {
             Files.writeString(draft, hex + "\n", CREATE_NEW, WRITE, SYNC);
             if (Files.exists(file)) {
-                Files.move(file, Path.of(file + REPLACED), ATOMIC_MOVE);
+                writing = inFolder(folder, file, REPLACED);
+                Files.move(file, writing, ATOMIC_MOVE);
             }
             return Files.move(draft, file, ATOMIC_MOVE);
         } catch (IOException failure) {
             throw new IOException(
-                    Quoting.printable("cannot write %s: %s; the proof is %s".formatted(file, failure, hex)), failure);
+                    "cannot write %s; the proof is %s".formatted(FileFailures.describe(writing, failure), hex),
+                    failure);
         } finally {
             draft.toFile().delete();
         }
     }
 
     private Path file(ListedJob job) {
-        return requireNonNull(fileOfJob.get(job.name()));
+        return requireNonNull(fileOfJob.get(job.source()));
+    }
+
+    /** Through a URI, which keeps the bytes of a name that is not UTF-8. */
+    private static Path inFolder(Path folder, Path namesake, String suffix) {
+        String uri = namesake.toUri().toString().replaceFirst("/$", "");
+        return folder.resolve(Path.of(URI.create(uri + suffix)).getFileName());
     }
 
     private static String stem(ProofJob sector) {

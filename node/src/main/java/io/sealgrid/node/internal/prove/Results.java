@@ -43,8 +43,16 @@ final class Results {
         return goesOn;
     }
 
+    /** A proof that cannot be stored fails its own job. Only a closed standard output ends the run. */
     void proved(ListedJob job, SectorProof proof) throws IOException {
-        context.print(Quoting.printable(line.of(job, proof)));
+        String text;
+        try {
+            text = line.of(job, proof);
+        } catch (IOException unstored) {
+            failed(job.name() + ": ", unstored);
+            return;
+        }
+        context.print(Quoting.printable(text));
         proved++;
     }
 

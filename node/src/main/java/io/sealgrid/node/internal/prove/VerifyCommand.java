@@ -45,7 +45,7 @@ public final class VerifyCommand implements Callable<Integer> {
             description = {JobOptions.JOB, "Or a batch, as 'aggregate' takes it."})
     Path file;
 
-    @Parameters(index = "1", paramLabel = "PROOF", description = "A file with the proof, in hex or raw.")
+    @Parameters(index = "1", paramLabel = "PROOF", description = "A file with the proof, raw, in hex or in base64.")
     Path proofFile;
 
     @Mixin
