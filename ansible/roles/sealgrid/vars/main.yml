@@ -22,9 +22,11 @@ _sealgrid_staged: >-
 
 _sealgrid_current: /opt/sealgrid/as-node /opt/sealgrid/current/bin/sealgrid
 
-# Winning PoSt would gain only milliseconds.
+# A size alone stands for its circuits. Winning PoSt would gain only milliseconds.
 _sealgrid_derivable: >-
-  {{ (sealgrid_circuits.split(',') if sealgrid_circuits is string else sealgrid_circuits) | reject('match', 'winning') | list }}
+  {{ (sealgrid_circuits.split(',') if sealgrid_circuits is string else sealgrid_circuits) | map('trim')
+     | map('regex_replace', '(?i)^[0-9]+ ?[kmg]?i?b?$', 'porep-\g<0>,window-\g<0>,snap-\g<0>')
+     | join(',') | split(',') | select | reject('match', '(?i)winning') | list }}
 _sealgrid_derived_here: "{{ _sealgrid_absent_keys | intersect(_sealgrid_derivable) }}"
 
 _sealgrid_member_settings:

@@ -175,7 +175,7 @@ final class ProvingEngine {
     }
 
     private CompletableFuture<PreloadSrsResponse> preload(Spool message) throws IOException {
-        CircuitId circuit = WireNames.circuit(
+        CircuitId circuit = CircuitId.parse(
                 UnaryCall.parse(PreloadSrsRequest.parser(), message).getCircuitId());
         long start = System.nanoTime();
         return farm.thenCompose(client -> client.loadSrs(circuit))
@@ -190,7 +190,7 @@ final class ProvingEngine {
     }
 
     private CompletableFuture<EvictSrsResponse> evict(Spool message) throws IOException {
-        CircuitId circuit = WireNames.circuit(
+        CircuitId circuit = CircuitId.parse(
                 UnaryCall.parse(EvictSrsRequest.parser(), message).getCircuitId());
         return farm.thenCompose(client -> client.evictSrs(circuit))
                 .thenApply(bytes -> EvictSrsResponse.newBuilder()

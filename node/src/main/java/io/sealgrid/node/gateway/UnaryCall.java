@@ -13,9 +13,11 @@ import io.sealgrid.node.internal.intake.Spool;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.internal.concurrent.Completions;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -115,9 +117,9 @@ final class UnaryCall extends ServerCall.Listener<InputStream> {
             case InvalidProtocolBufferException _ ->
                 Status.INVALID_ARGUMENT.withDescription("the request is malformed: " + message);
             case FarmException _ -> Status.FAILED_PRECONDITION.withDescription(message);
-            case IOException _ -> {
-                String cause =
-                        "cannot keep the request in %s: %s".formatted(System.getProperty("java.io.tmpdir"), message);
+            case IOException io -> {
+                String cause = "cannot keep the request in "
+                        + FileFailures.describe(Path.of(System.getProperty("java.io.tmpdir")), io);
                 LOG.error("{}", cause);
                 yield Status.RESOURCE_EXHAUSTED.withDescription(cause);
             }

@@ -46,12 +46,4 @@ final class WireNames {
         String name = circuit.toString();
         return circuit.size().isProduction() ? name.replace("window", "wpost").replace("GiB", "g") : name;
     }
-
-    /** Takes either name. */
-    static CircuitId circuit(String name) {
-        return CircuitId.all().stream()
-                .filter(circuit -> of(circuit).equals(name))
-                .findFirst()
-                .orElseGet(() -> CircuitId.parse(name));
-    }
 }

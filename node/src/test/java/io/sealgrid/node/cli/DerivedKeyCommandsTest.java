@@ -95,7 +95,33 @@ class DerivedKeyCommandsTest {
         Run run = deriveInto(Files.createFile(folder.resolve("plain")));
 
         assertThat(run.status()).isEqualTo(1);
-        assertThat(run.err()).contains("cannot write the derived key", "plain is not a folder");
+        assertThat(run.err()).contains("cannot write the derived key", "plain: it is not a folder; ");
+    }
+
+    @Test
+    void aKeyBehindALinkGrowsAtItsTarget(@TempDir Path disk) throws IOException {
+        Path link = Files.createSymbolicLink(folder.resolve(file.getFileName()), disk.resolve("key"));
+
+        try (DerivedDraft draft = DerivedDraft.open(new ParameterFolder(params, true).derivedFile(CIRCUIT, folder))) {
+            assertThat(disk.toFile().list()).containsExactly("key.part");
+            draft.publish();
+        }
+
+        assertThat(link).isSymbolicLink();
+        assertThat(disk.toFile().list()).containsExactly("key");
+    }
+
+    @Test
+    void aDeadLinkIsNotTakenForNoKey() throws IOException {
+        Path target = folder.resolve("unmounted/keys");
+        Path deadFolder = Files.createSymbolicLink(folder.resolve("dead"), target);
+        Files.createSymbolicLink(folder.resolve(file.getFileName()), target);
+        String words = "is a link to " + target + ", which is missing; mount";
+
+        for (Path keys : List.of(folder, deadFolder)) {
+            assertThat(deriveInto(keys).err()).contains("cannot write the derived key", words);
+            assertThat(simulated(keys, "doctor", "--circuits", CIRCUIT).out()).contains("warn derived: ", words);
+        }
     }
 
     @Test

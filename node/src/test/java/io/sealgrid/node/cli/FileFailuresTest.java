@@ -73,6 +73,11 @@ class FileFailuresTest {
             assertFails(Run.of("params", "check", "--params", folder), cause);
             assertFails(Run.of("params", "list", "--params", folder), cause);
             assertFails(Run.of(fetchInto(folder)), cause);
+            assertFails(Run.of("params", "derive", "porep-2KiB", "--params", folder), cause);
+            assertFails(Run.of("params", "generate", "--aggregation", "--params", folder, "--insecure-label=a"), cause);
+            assertFails(Run.of("aggregate", root, "--params", folder), cause);
+            assertFails(Run.of("selftest", "--params", folder), cause);
+            assertFails(Run.of("node", "--params", folder), cause);
             assertFails(Run.of("prove", job, "--params", folder), cause);
             assertFails(Run.of("prove", job, "--params", params(), "--out", folder), cause);
             assertFails(Run.of("certs", "init", folder), cause);

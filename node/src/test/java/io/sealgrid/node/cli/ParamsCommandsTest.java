@@ -92,6 +92,8 @@ class ParamsCommandsTest {
                         Run.of("params", "check", "porep-16g", "--params", folder),
                         Run.of("node", "--circuits=32GiB,porep-16g", "--params", folder),
                         Run.in(Map.of("SEALGRID_KEEP_LOADED", "porep-16g"), "node", "--params", folder),
+                        Run.of("selftest", "--circuits=32GiB,porep-16g", "--params", folder),
+                        Run.of("params", "derive", "porep-16g", "--params", folder),
                         Run.of("circuit", "porep-16g")))
                 .allSatisfy(run -> {
                     assertThat(run.err()).contains("there is no circuit \"porep-16g\"; the circuits are porep-2KiB");

@@ -10,6 +10,7 @@ import com.google.common.primitives.Bytes;
 import io.sealgrid.node.internal.prove.ProofFile;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.nio.charset.Charset;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -42,6 +43,7 @@ class ProofFileTest {
                 "Vanilla 14.192625ms (140.9 KiB/s)~Proof 387.819333ms (5.156 KiB/s)~B64~",
                 "ProveReplicaUpdate2 7.339033459s (279 B/s)~p: B64~",
                 "HEX  jobs/c1 of today.json~",
+                "HEX  1042~",
                 "HEX  /jobs/扇区/B64~",
                 "{\"PoStProof\": 13, \"ProofBytes\": \"B64\"}"
             })
@@ -73,6 +75,14 @@ class ProofFileTest {
         assertThatExceptionOfType(InvalidInputException.class)
                 .isThrownBy(() -> ProofFile.parse(filled(pattern, PROOF).getBytes(UTF_8), "file"))
                 .withMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8, 错误：没有节点应答", "UTF-16, Ошибка", "GBK, 错误", "ISO-8859-1, aucun nœud ne répond"})
+    void soIsTextInAnyLanguage(Charset charset, String text) {
+        assertThatExceptionOfType(InvalidInputException.class)
+                .isThrownBy(() -> ProofFile.parse(("error: " + text).getBytes(charset), "file"))
+                .withMessageContaining("holds no proof");
     }
 
     /** A damaged proof or an aggregate may begin with any byte. */

@@ -396,7 +396,11 @@ class GatewayTest {
         assertThat(preload("snap-2KiB").getAlreadyLoaded()).isFalse();
         assertThatThrownBy(() -> evict("winning-2KiB")).hasMessageStartingWith("FAILED_PRECONDITION");
         assertThat(curio.status().getGpus(0).getName()).contains("GPU-0", "serving");
-        assertThat(WireNames.circuit("wpost-32g")).hasToString("window-32GiB");
+        assertThat(preload("snap-deals-2k").getAlreadyLoaded()).isTrue();
+        assertThatThrownBy(() -> preload("x\033[2J\n"))
+                .hasMessageStartingWith("INVALID_ARGUMENT: there is no circuit \"x?[2J?\"");
+        assertThat(CircuitId.all())
+                .allMatch(circuit -> CircuitId.parse(WireNames.of(circuit)).equals(circuit));
     }
 
     @Test

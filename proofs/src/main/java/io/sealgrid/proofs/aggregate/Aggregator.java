@@ -5,6 +5,7 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.host.Workers;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.internal.pairing.Vectors;
 import io.sealgrid.proofs.internal.snarkpack.AggregateProver;
 import io.sealgrid.proofs.internal.snarkpack.AggregateVerifier;
@@ -128,7 +129,11 @@ public final class Aggregator {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new CancellationException("interrupted");
                 }
-                throw unusableSrs(String.valueOf(e.getMessage()), e);
+                throw unusableSrs(
+                        e instanceof IOException io
+                                ? FileFailures.explain(folder.aggregationFile(), io)
+                                : String.valueOf(e.getMessage()),
+                        e);
             }
         }
         return loaded;

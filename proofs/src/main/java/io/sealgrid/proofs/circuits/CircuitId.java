@@ -41,9 +41,10 @@ public record CircuitId(Kind kind, SectorSize size) {
 
     /** The inverse of {@link #toString}. It also takes the usual spellings, such as {@code wpost-32g}, in any case. */
     public static CircuitId parse(String name) {
-        List<CircuitId> found = CircuitSpellings.find(name);
-        if (found.size() != 1) {
-            throw unknown(name);
+        List<CircuitId> found = parseAll(name);
+        if (found.size() > 1) {
+            throw new InvalidInputException(
+                    "%s is a size; name one of %s".formatted(Quoting.quote(name), names(found)));
         }
         return found.getFirst();
     }
@@ -52,16 +53,14 @@ public record CircuitId(Kind kind, SectorSize size) {
     public static List<CircuitId> parseAll(String name) {
         List<CircuitId> found = CircuitSpellings.find(name);
         if (found.isEmpty()) {
-            throw unknown(name);
+            throw new InvalidInputException(
+                    "there is no circuit %s; the circuits are %s".formatted(Quoting.quote(name), names(all())));
         }
         return List.copyOf(found);
     }
 
-    private static InvalidInputException unknown(String name) {
-        return new InvalidInputException("there is no circuit %s; the circuits are %s"
-                .formatted(
-                        Quoting.quote(name),
-                        all().stream().map(CircuitId::toString).collect(Collectors.joining(", "))));
+    private static String names(List<CircuitId> circuits) {
+        return circuits.stream().map(CircuitId::toString).collect(Collectors.joining(", "));
     }
 
     /** About the most heap that a client needs for one partition, its copies on the way to a node included. */

@@ -28,8 +28,8 @@ record Destination(Path file, Path part) {
                     null,
                     "it is a link to %s, which is not the official file; remove one of them".formatted(file));
         }
-        Path part = partOf(file);
-        Path besideLink = partOf(name);
+        Path part = Links.partOf(name);
+        Path besideLink = name.resolveSibling(name.getFileName() + ".part");
         if (!Files.exists(part) && Files.isRegularFile(besideLink, NOFOLLOW_LINKS)) {
             Files.move(besideLink, part);
         }
@@ -38,10 +38,6 @@ record Destination(Path file, Path part) {
             Files.move(file, part, ATOMIC_MOVE);
         }
         return new Destination(file, part);
-    }
-
-    private static Path partOf(Path file) {
-        return file.resolveSibling(file.getFileName() + ".part");
     }
 
     void publish() throws IOException {

@@ -22,7 +22,7 @@ record FileChecks(String purpose) {
     static long sizeOf(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
-            throw new InvalidInputException("it is not a regular file");
+            throw new InvalidInputException("it is not a regular file; move it away");
         }
         return attributes.size();
     }

@@ -2,7 +2,9 @@ package io.sealgrid.proofs.params;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.sealgrid.proofs.Quoting;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,6 +13,8 @@ final class Sources {
     interface Attempt {
         void from(Gateway gateway) throws IOException, InterruptedException;
     }
+
+    private static final System.Logger LOG = System.getLogger(Sources.class.getName());
 
     private final List<Gateway> gateways;
     private volatile int first;
@@ -31,7 +35,10 @@ final class Sources {
                 first = index;
                 return;
             } catch (SourceFailure failure) {
-                failures.add(String.valueOf(failure.getMessage()));
+                failures.add(Quoting.printable(String.valueOf(failure.getMessage())));
+                if (failures.size() < gateways.size()) {
+                    LOG.log(Level.WARNING, "{0}; trying the next gateway", failures.getLast());
+                }
             }
         }
         throw new SourceFailure(String.join("; ", failures) + "; try again later, or name another gateway", null);

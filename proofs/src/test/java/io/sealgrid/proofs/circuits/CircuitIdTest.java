@@ -52,7 +52,7 @@ class CircuitIdTest {
     @Test
     void aSizeAloneIsAllItsCircuitsWhereSeveralMayBeNamed() {
         assertThat(CircuitId.parseAll("32 GB")).hasToString("[porep-32GiB, window-32GiB, winning-32GiB, snap-32GiB]");
-        assertThatThrownBy(() -> CircuitId.parse("32GiB")).hasMessageContaining("the circuits are porep-2KiB");
+        assertThatThrownBy(() -> CircuitId.parse("32GiB")).hasMessageContaining("is a size; name one of porep-32GiB, ");
         assertThatThrownBy(() -> CircuitId.parseAll("post\033-32g")).hasMessageContainingAll("post?-32g", "snap-64GiB");
     }
 

@@ -1,6 +1,7 @@
 package io.sealgrid.node.internal.device;
 
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,10 @@ public final class FaultHistory {
             Path file = Files.createDirectories(folder.get()).resolve(device + "@" + clock.millis());
             Files.setLastModifiedTime(Files.writeString(file, reason), FileTime.from(clock.instant()));
         } catch (IOException failure) {
-            LOG.warn("the fault of device {} will not be remembered: {}", device, failure.toString());
+            LOG.warn(
+                    "the fault of device {} will not be remembered: {}",
+                    device,
+                    FileFailures.describe(folder.get(), failure));
         }
     }
 
@@ -73,7 +77,10 @@ public final class FaultHistory {
                             "it needed a new process %d times in the last hour, last for: %s; 'device resume' tries it again"
                                     .formatted(reasons.size(), Quoting.printable(reasons.getLast())));
         } catch (IOException failure) {
-            LOG.warn("cannot read the earlier faults of device {}: {}", device, failure.toString());
+            LOG.warn(
+                    "cannot read the earlier faults of device {}: {}",
+                    device,
+                    FileFailures.describe(folder.get(), failure));
             return Optional.empty();
         }
     }

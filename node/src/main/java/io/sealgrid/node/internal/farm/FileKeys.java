@@ -7,10 +7,10 @@ import io.sealgrid.node.server.NodePlan.KeySource;
 import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.groth16.ProvingKey;
 import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.internal.files.Links;
 import io.sealgrid.proofs.internal.keys.KeyChoice;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,7 @@ final class FileKeys implements KeySource {
         try {
             Optional<Path> file = derivedFolder
                     .map(derived -> folder.derivedPath(circuit, derived))
-                    .filter(path -> !StallGuard.look(path.toString(), () -> Files.notExists(path)));
+                    .filter(path -> !StallGuard.look(path.toString(), () -> Links.isAbsent(path)));
             if (file.isPresent()) {
                 ProvingKey key = read(circuit, file);
                 LOG.info("{} uses the derived key {}", circuit, file.get());

@@ -7,8 +7,8 @@ import io.sealgrid.proofs.circuits.CircuitId;
 import io.sealgrid.proofs.host.Sizes;
 import io.sealgrid.proofs.internal.derived.DerivedFile;
 import io.sealgrid.proofs.internal.derived.UnusableKeyException;
+import io.sealgrid.proofs.internal.files.Links;
 import io.sealgrid.proofs.params.ParameterFolder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What the doctor says of a circuit's derived key. It is never a failure, since a node proves without one. */
@@ -19,7 +19,7 @@ final class DerivedKeyCheck {
         String remedy = "run 'sealgrid params derive %s' or, for a farm, the playbook derive.yml".formatted(circuit);
         try {
             DerivedFile file = folder.derivedFile(circuit, derivedFolder);
-            if (Files.notExists(file.path())) {
+            if (Links.isAbsent(file.path())) {
                 return absent(circuit, file, remedy);
             }
             file.checkQuickly();

@@ -125,7 +125,7 @@ public final class NodeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         ClusterSettings settings = settings();
-        ParameterFolder folder = params.folder(context);
+        ParameterFolder folder = StallGuard.look(params.dir(context).toString(), () -> params.folder(context));
         List<CircuitId> served = served(folder);
         SrsBudget budget = srs.budget(served);
         ProverOptions options = prover.options();

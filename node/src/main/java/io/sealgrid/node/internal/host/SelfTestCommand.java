@@ -4,6 +4,7 @@ import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.selftest.CheckResult;
 import io.sealgrid.kernels.selftest.SelfTest;
 import io.sealgrid.node.internal.farm.KeySources;
+import io.sealgrid.node.internal.options.CircuitList;
 import io.sealgrid.node.internal.options.CircuitNames;
 import io.sealgrid.node.internal.options.DeviceChoice;
 import io.sealgrid.node.internal.process.Context;
@@ -57,6 +58,7 @@ public final class SelfTestCommand implements Callable<Integer> {
             names = "--circuits",
             paramLabel = "CIRCUIT",
             split = ",",
+            parameterConsumer = CircuitList.class,
             completionCandidates = CircuitNames.class,
             description = "The circuits of --params to try. Default: all that have a .params file.")
     List<CircuitId> circuits = new ArrayList<>();
@@ -101,7 +103,9 @@ public final class SelfTestCommand implements Callable<Integer> {
             }
             return List.of();
         }
-        return CircuitChoice.among(circuits, new ParameterFolder(params, testParams), params);
+        ParameterFolder folder = new ParameterFolder(params, testParams);
+        folder.requireAccess();
+        return CircuitChoice.among(circuits, folder, params);
     }
 
     /** Returns how many pass. One SRS is in memory at a time. */

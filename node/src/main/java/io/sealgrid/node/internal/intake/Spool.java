@@ -74,7 +74,8 @@ public record Spool(ByteSource bytes, Closeable storage) implements Closeable {
                 unchecked = 0;
                 File disk = folder.toFile();
                 if (disk.getUsableSpace() < Math.min(RESERVE_BYTES, disk.getTotalSpace() / 4)) {
-                    throw new IOException("the space that is left is kept for PoSt");
+                    throw new IOException(
+                            "the space that is left is kept for PoSt; free some, or choose another java.io.tmpdir");
                 }
             }
             if (file == null) {

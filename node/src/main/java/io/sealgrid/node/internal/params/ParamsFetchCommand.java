@@ -37,7 +37,7 @@ public final class ParamsFetchCommand implements Callable<Integer> {
     @Option(
             names = "--ipfs-gateway",
             paramLabel = "URL",
-            split = ",(?=https?://)",
+            split = ",\\s*(?=https?://)",
             splitSynopsisLabel = ",",
             description = "What comes before a CID; several are tried in order. Default: the variable " + VARIABLE
                     + ", or else the two that Lotus uses.")

@@ -10,7 +10,6 @@ import io.sealgrid.proofs.internal.files.FileFailures;
 import io.sealgrid.proofs.internal.files.Links;
 import io.sealgrid.proofs.params.OfficialFiles;
 import io.sealgrid.proofs.params.ParameterFolder;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -48,7 +47,7 @@ public final class ParamsListCommand implements Callable<Integer> {
             if (folder.isPresent()) {
                 Path file = folder.get().resolve(entry.name());
                 try {
-                    partBytes = new File(Links.target(file) + ".part").length();
+                    partBytes = Links.partOf(file).toFile().length();
                     present = Files.isRegularFile(file);
                     bytes = Files.exists(file, LinkOption.NOFOLLOW_LINKS) ? Files.size(file) : 0;
                 } catch (IOException failure) {

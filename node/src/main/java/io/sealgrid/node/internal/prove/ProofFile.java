@@ -1,9 +1,11 @@
 package io.sealgrid.node.internal.prove;
 
-import com.google.common.base.CharMatcher;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.sealgrid.node.internal.process.SmallFile;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
+import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.internal.codec.TextDecoding;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -15,8 +17,8 @@ public final class ProofFile {
     /** Over ten times the hex of the longest proof, an aggregate. */
     private static final int MAX_BYTES = 1 << 20;
 
-    /** What a terminal's output never has: a byte that is no character, or a control character but space and escape. */
-    private static final Pattern BINARY = Pattern.compile("[\\uFFFD\\x00-\\x08\\x0e-\\x1a]");
+    /** Control bytes that a terminal's output lacks, as only one raw proof in ten million does. UTF-16 has single zeros. */
+    private static final Pattern BINARY = Pattern.compile("[\\x01-\\x08\\x0e-\\x1a]|\\x00{4}");
 
     private ProofFile() {}
 
@@ -30,12 +32,12 @@ public final class ProofFile {
         if (content.length > 0 && (content[0] & 0xc0) == 0x80) {
             return content;
         }
-        String text = decoded(content);
         try {
-            return ProofText.parse(text);
+            return ProofText.parse(decoded(content));
         } catch (InvalidInputException noProof) {
-            // Bytes that happen to pass for UTF-16 give next to no ASCII.
-            if (BINARY.matcher(text).find() || CharMatcher.ascii().countIn(text) < text.length() / 8) {
+            // An aggregate, or a damaged proof, may begin with any byte.
+            if (content.length >= Proof.BYTES
+                    && BINARY.matcher(new String(content, ISO_8859_1)).find()) {
                 return content;
             }
             throw new InvalidInputException(Quoting.printable(name) + " " + noProof.getMessage(), noProof);

@@ -22,6 +22,11 @@ final class ProofText {
 
     private static final Pattern LABEL = Pattern.compile("^\\s*+[A-Za-z_ ]{1,20}[:=]");
     private static final Pattern LONG_WORD = Pattern.compile("[^\\s\"':,;=()\\[\\]{}]{%d,}".formatted(LEAST_CHARS));
+
+    /** A job's name may be hex digits too, such as a sector's number. */
+    private static final Pattern BEFORE_A_PATH =
+            Pattern.compile("(?m)^\\p{XDigit}{%d,}+ {2}\\S".formatted(2 * Proof.BYTES));
+
     private static final CharMatcher SPACE = CharMatcher.whitespace().or(CharMatcher.anyOf("\ufeff\u200b"));
     private static final CharMatcher HEX = CharMatcher.anyOf("0123456789abcdefABCDEF");
 
@@ -33,7 +38,7 @@ final class ProofText {
         String whole = withoutPrefix(SPACE.removeFrom(unlabelled));
         if (whole.isEmpty()) {
             throw new InvalidInputException("is empty");
-        } else if (HEX.matchesAllOf(whole)) {
+        } else if (HEX.matchesAllOf(whole) && !BEFORE_A_PATH.matcher(text).find()) {
             return decode(whole);
         } else if (whole.length() >= LEAST_CHARS && unlabelled.lines().allMatch(ProofText::isOneRunOfBase64)) {
             return decode(SPACE.removeFrom(unlabelled));

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -63,7 +64,9 @@ public final class BlstLibrary {
         } catch (IOException | IllegalArgumentException e) {
             throw new IllegalStateException(
                     "cannot load blst, which needs libstdc++ and a java.io.tmpdir (now %s) that is writable and not mounted noexec: %s"
-                            .formatted(System.getProperty("java.io.tmpdir"), e),
+                            .formatted(
+                                    System.getProperty("java.io.tmpdir"),
+                                    e instanceof IOException io ? FileFailures.describe(io) : e.getMessage()),
                     e);
         }
     }

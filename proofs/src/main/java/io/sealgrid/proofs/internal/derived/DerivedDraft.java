@@ -9,6 +9,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.host.Sizes;
 import io.sealgrid.proofs.internal.derived.UnusableKeyException.FileWork;
+import io.sealgrid.proofs.internal.files.Links;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
@@ -44,7 +45,8 @@ public final class DerivedDraft implements AutoCloseable {
                 Files.delete(path);
             }
             throw new IOException(
-                    "%s is free there, but it needs %s".formatted(Sizes.format(free), Sizes.format(needed)));
+                    "%s is free there, but it needs %s; free some space, or choose another folder with --derived"
+                            .formatted(Sizes.format(free), Sizes.format(needed)));
         }
     }
 
@@ -54,12 +56,12 @@ public final class DerivedDraft implements AutoCloseable {
      * @throws UnusableKeyException if the rest does not fit on the disk, or cannot be written
      */
     public static DerivedDraft open(DerivedFile target) {
-        Path path = target.path().resolveSibling(target.path().getFileName() + ".part");
         return UnusableKeyException.naming("write", target.path(), () -> {
             if (Files.isDirectory(target.path())) {
-                throw new IOException("it is a folder");
+                throw new IOException("it is a folder; move it away");
             }
-            Files.createDirectories(path.toAbsolutePath().getParent());
+            Files.createDirectories(target.path().toAbsolutePath().getParent());
+            Path path = Links.partOf(target.path());
             FileChannel file = FileChannel.open(path, CREATE, READ, WRITE);
             try {
                 return new DerivedDraft(target, path, file);
@@ -98,7 +100,7 @@ public final class DerivedDraft implements AutoCloseable {
     public void publish() {
         onFile(() -> {
             commit(header.at(Stage.CHECKED));
-            return Files.move(path, target.path(), ATOMIC_MOVE);
+            return Files.move(path, Links.target(target.path()), ATOMIC_MOVE);
         });
     }
 

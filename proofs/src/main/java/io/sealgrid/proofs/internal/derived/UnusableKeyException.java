@@ -2,9 +2,9 @@ package io.sealgrid.proofs.internal.derived;
 
 import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.internal.files.FileFailures;
+import io.sealgrid.proofs.internal.files.Links;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -31,10 +31,13 @@ public final class UnusableKeyException extends UncheckedIOException {
                 throw new CancellationException("interrupted");
             }
             String reason = switch (failure) {
-                case NoSuchFileException _ -> "it is missing";
-                case FileAlreadyExistsException other -> other.getFile() + " is not a folder";
+                case NoSuchFileException _
+                when Links.isAbsent(file) -> "it is missing; make it with sealgrid params derive";
+                // A folder above it, or its part, may be the one at fault.
+                case FileSystemException named
+                when !file.toString().equals(named.getFile()) -> FileFailures.describe(failure);
                 case FileSystemException _ -> FileFailures.explain(file, failure);
-                default -> String.valueOf(failure.getMessage());
+                default -> FileFailures.remedy(failure).orElse(String.valueOf(failure.getMessage()));
             };
             throw new UnusableKeyException("cannot %s the derived key %s: %s".formatted(verb, file, reason), failure);
         }

@@ -47,9 +47,9 @@ public final class FileFailures {
         return Quoting.printable(path + ": ") + explain(path, failure);
     }
 
-    /** Whether nothing has that name. Java says the same of a dead link, and of a file in a folder's place. */
+    /** Whether the failure means no more than that nothing has that name. */
     public static boolean isAbsence(Path path, IOException failure) {
-        return failure instanceof NoSuchFileException && Files.isDirectory(Links.nearestEntry(path));
+        return failure instanceof NoSuchFileException && Links.isAbsent(path);
     }
 
     /** The same failure with a path, which that of a read or write does not have. */
@@ -72,7 +72,8 @@ public final class FileFailures {
                 });
     }
 
-    private static Optional<String> remedy(IOException failure) {
+    /** {@code cause; remedy} for an error of the system's that has a known one, such as a full disk. */
+    public static Optional<String> remedy(IOException failure) {
         return REMEDIES.entrySet().stream()
                 .filter(known -> reasonOf(failure).startsWith(known.getKey()))
                 .map(Map.Entry::getValue)

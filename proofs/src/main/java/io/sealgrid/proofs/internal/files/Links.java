@@ -27,6 +27,17 @@ public final class Links {
         return target;
     }
 
+    /** Where a file grows until it is whole: beside its link's target, if it is a link. */
+    public static Path partOf(Path file) throws IOException {
+        Path target = target(file);
+        return target.resolveSibling(target.getFileName() + ".part");
+    }
+
+    /** Whether nothing has that name. {@link Files#notExists} says so of a dead link too, and of all behind one. */
+    public static boolean isAbsent(Path path) {
+        return Files.notExists(path) && deadOn(path).isEmpty();
+    }
+
     /** The link that leads nowhere, if the path is one or goes through one. */
     static Optional<Path> deadOn(Path path) {
         return Optional.of(nearestEntry(path)).filter(entry -> Files.isSymbolicLink(entry) && !Files.exists(entry));
