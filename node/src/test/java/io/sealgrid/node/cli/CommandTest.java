@@ -52,7 +52,7 @@ class CommandTest {
         "node --witness-threads 0, not a number",
         "node --listen nowhere:x, HOST:PORT",
         "node --tls dir --insecure, does not go with --tls",
-        "node --tls nowhere, no file nowhere/tls.crt",
+        "node --tls nowhere, nowhere/tls.crt: no such file",
         "prove job --tls dir, --tls needs --cluster",
         "node --http 127.0.0.1, is not HOST:PORT",
         "node --http :9470, is not HOST:PORT",

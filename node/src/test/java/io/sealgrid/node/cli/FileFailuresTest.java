@@ -69,6 +69,7 @@ class FileFailuresTest {
                 "loop: its links lead in a circle; ",
                 job,
                 " not a folder");
+        String cluster = "--cluster=" + TestFarm.freeAddress();
         causes.forEach((folder, cause) -> {
             assertFails(Run.of("params", "check", "--params", folder), cause);
             assertFails(Run.of("params", "list", "--params", folder), cause);
@@ -81,6 +82,7 @@ class FileFailuresTest {
             assertFails(Run.of("prove", job, "--params", folder), cause);
             assertFails(Run.of("prove", job, "--params", params(), "--out", folder), cause);
             assertFails(Run.of("certs", "init", folder), cause);
+            assertFails(Run.of("damocles", "--params", params(), "--test-params", cluster, "--state", folder), cause);
         });
         assertThat(server.requests()).isEmpty();
     }

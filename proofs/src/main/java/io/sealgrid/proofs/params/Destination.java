@@ -17,11 +17,8 @@ import java.nio.file.Path;
 record Destination(Path file, Path part) {
     /** Takes over what earlier runs have left of a file that has at least so many bytes. */
     static Destination prepare(Path name, long leastBytes) throws IOException {
+        Links.requireTargetsFolder(name);
         Path file = Links.target(name);
-        if (!Files.isDirectory(file.resolveSibling("."))) {
-            // Fails with the cause: a disk that is not mounted, or a folder that is closed to this user.
-            Files.size(name);
-        }
         if (Files.exists(file) && !file.getFileName().equals(name.getFileName())) {
             throw new FileSystemException(
                     name.toString(),

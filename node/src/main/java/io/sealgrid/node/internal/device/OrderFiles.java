@@ -1,5 +1,6 @@
 package io.sealgrid.node.internal.device;
 
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -56,7 +57,7 @@ record OrderFiles(Optional<Path> folder) {
                 sync();
             }
         } catch (IOException failure) {
-            LOG.warn("device {} may be held again after a restart: {}", device, failure.toString());
+            LOG.warn("device {} may be held again after a restart: {}", device, FileFailures.describe(failure));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.sealgrid.node.internal.device;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
@@ -8,6 +9,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.sealgrid.client.messages.Reply;
 import io.sealgrid.client.messages.Request;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -145,7 +147,7 @@ public final class StandingOrders implements AutoCloseable {
                             order.equals(PAUSED) || ProcessId.parse(order).isPresent())
                     .toList();
         } catch (IOException failure) {
-            throw new UncheckedIOException("cannot read which devices are paused or lent: " + failure, failure);
+            throw new UncheckedIOException("cannot read which devices are paused or lent: " + FileFailures.describe(failure), failure);
         }
     }
 
@@ -166,7 +168,7 @@ public final class StandingOrders implements AutoCloseable {
                             } catch (UncheckedIOException failure) {
                                 return completedFuture(Reply.unavailable(
                                         "has done nothing, since it cannot write to its state folder: "
-                                                + failure.getCause()));
+                                                + FileFailures.describe(requireNonNull(failure.getCause()))));
                             }
                         },
                         thread)

@@ -71,6 +71,7 @@ public final class GenerateCommand implements Callable<Integer> {
             throw new InvalidInputException("name a circuit, such as porep-2KiB, or give --aggregation");
         }
         ParameterFolder folder = new ParameterFolder(dir, true);
+        folder.requireAccess();
         if (aggregation) {
             try (ProgressBar bar = context.progressBar()) {
                 folder.writeTestAggregationFile(label, maxProofs.value(), bar::update);

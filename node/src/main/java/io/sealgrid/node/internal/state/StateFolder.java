@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -48,7 +49,7 @@ public final class StateFolder implements AutoCloseable {
                 throw failure;
             }
         } catch (IOException failure) {
-            throw new InvalidInputException("cannot use %s as a state folder: %s".formatted(given, failure), failure);
+            throw new InvalidInputException("cannot use the state folder %s: %s".formatted(given, FileFailures.within(given, failure)), failure);
         }
     }
 

@@ -59,7 +59,7 @@ class StateFolderTest {
 
         assertThatThrownBy(() -> StateFolder.open(file))
                 .isInstanceOf(InvalidInputException.class)
-                .hasMessageContaining("cannot use " + file);
+                .hasMessageContaining(file + ": it is not a folder; ");
         assertThat(file).hasContent("kept");
     }
 }

@@ -61,6 +61,7 @@ public final class DerivedDraft implements AutoCloseable {
                 throw new IOException("it is a folder; move it away");
             }
             Files.createDirectories(target.path().toAbsolutePath().getParent());
+            Links.requireTargetsFolder(target.path());
             Path path = Links.partOf(target.path());
             FileChannel file = FileChannel.open(path, CREATE, READ, WRITE);
             try {

@@ -34,9 +34,7 @@ public final class UnusableKeyException extends UncheckedIOException {
                 case NoSuchFileException _
                 when Links.isAbsent(file) -> "it is missing; make it with sealgrid params derive";
                 // A folder above it, or its part, may be the one at fault.
-                case FileSystemException named
-                when !file.toString().equals(named.getFile()) -> FileFailures.describe(failure);
-                case FileSystemException _ -> FileFailures.explain(file, failure);
+                case FileSystemException _ -> FileFailures.within(file, failure);
                 default -> FileFailures.remedy(failure).orElse(String.valueOf(failure.getMessage()));
             };
             throw new UnusableKeyException("cannot %s the derived key %s: %s".formatted(verb, file, reason), failure);

@@ -47,6 +47,13 @@ public final class FileFailures {
         return Quoting.printable(path + ": ") + explain(path, failure);
     }
 
+    /** For a message that has named a path already: {@code cause; remedy}, after the path at fault if that is another. */
+    public static String within(Path path, IOException failure) {
+        return failure instanceof FileSystemException named && !path.toString().equals(named.getFile())
+                ? describe(failure)
+                : explain(path, failure);
+    }
+
     /** Whether the failure means no more than that nothing has that name. */
     public static boolean isAbsence(Path path, IOException failure) {
         return failure instanceof NoSuchFileException && Links.isAbsent(path);

@@ -33,6 +33,14 @@ public final class Links {
         return target.resolveSibling(target.getFileName() + ".part");
     }
 
+    /** Fails if the file is a link into a folder that is out of reach: on a disk that is not mounted, or closed to this user. */
+    public static void requireTargetsFolder(Path file) throws IOException {
+        if (!Files.isDirectory(target(file).resolveSibling("."))) {
+            // Its failure names the link, and so gets the link's remedy.
+            Files.size(file);
+        }
+    }
+
     /** Whether nothing has that name. {@link Files#notExists} says so of a dead link too, and of all behind one. */
     public static boolean isAbsent(Path path) {
         return Files.notExists(path) && deadOn(path).isEmpty();
