@@ -132,7 +132,7 @@ public final class ProofRequest {
         if (sector != 0) {
             job.sector.state("the request's sector_number", sector);
         }
-        return Place.at("vanilla_proof", () -> SectorCheck.check(JobFile.parse(vanillaProof, job)));
+        return Place.at("vanilla_proof", () -> SectorCheck.check(JobFile.parseSector(vanillaProof, job)));
     }
 
     private ProofJob post() {

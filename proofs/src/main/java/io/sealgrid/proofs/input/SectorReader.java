@@ -33,6 +33,6 @@ public final class SectorReader {
 
     /** Reads the stream to its end, and leaves it open. */
     public static Sector read(InputStream in, ReadOptions options) {
-        return SectorCheck.check(JobFile.parse(in, options.newDraft()));
+        return SectorCheck.check(JobFile.parseSector(in, options.newDraft()));
     }
 }

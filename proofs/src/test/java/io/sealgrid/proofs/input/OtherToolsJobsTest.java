@@ -10,6 +10,11 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.field.Fr;
+import io.sealgrid.proofs.internal.draft.JobDraft;
+import io.sealgrid.proofs.internal.draft.RequestDraft;
+import io.sealgrid.proofs.internal.forms.JobFile;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.sector.MinerId;
 import io.sealgrid.proofs.testing.ReferenceFiles;
@@ -138,6 +143,24 @@ class OtherToolsJobsTest {
     void aListOfSomethingElseIsNamed() {
         assertRefused(utf8("[\"AAAA\"]")).withMessageStartingWith("item 0 is not a vanilla proof of SnapDeals");
         assertRefused(utf8("[\"AAAA\",7]")).withMessage("/1 must be base64");
+    }
+
+    /** A gateway sets aside the memory of a sector, and 256 MiB of zeros fit in a small compressed request. */
+    @Test
+    void whereOnlyASectorWillDoNoOtherJobIsKept() throws IOException {
+        ObjectNode update = Requests.of("snap-2KiB");
+        for (Object other : List.of(update, Requests.forTheMarket(update), Requests.of("window-2KiB"))) {
+            RequestDraft kept = JobFile.parseSector(new ByteArrayInputStream(utf8(other)), new JobDraft()).request;
+
+            assertThat(kept.vanillaProofs).isNotEmpty().allMatch(proof -> proof.length == 0);
+            assertThat(kept.fields.values()).allMatch(value -> value.length <= Fr.BYTES);
+            Jobs.assertRefused(utf8(other)).withMessageStartingWith("this is not the output of Commit Phase 1");
+        }
+        ProofRequest porep = new ProofRequest(CircuitId.Kind.POREP, 0)
+                .sealedSector(1, new ByteArrayInputStream(Jobs.sample("snap-vanilla-list.json")));
+        assertThatExceptionOfType(InvalidInputException.class)
+                .isThrownBy(porep::read)
+                .withMessageContaining("but a list such as an update");
     }
 
     @Property(tries = 300)

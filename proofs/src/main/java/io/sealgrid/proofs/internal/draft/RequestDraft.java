@@ -25,6 +25,9 @@ public final class RequestDraft {
     public @Nullable List<byte[]> vanillaProofs;
     public long partitionIndex;
 
+    /** False where only a sealed sector will do. Its reader has no memory set aside for a request's bytes. */
+    public boolean wanted = true;
+
     public boolean isPresent() {
         return kind != null || vanillaProofs != null;
     }

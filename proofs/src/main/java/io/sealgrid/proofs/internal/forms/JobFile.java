@@ -39,6 +39,12 @@ public final class JobFile {
         return JobForm.read(FORMS, in, job);
     }
 
+    /** The same where only a sealed sector will do. Whatever else the stream unpacks to takes no memory. */
+    public static JobDraft parseSector(InputStream in, JobDraft job) {
+        job.request.wanted = false;
+        return parse(in, job);
+    }
+
     private static InputStream open(Path file) {
         try {
             if (Files.isDirectory(file)) {

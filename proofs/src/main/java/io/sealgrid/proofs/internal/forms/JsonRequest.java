@@ -18,10 +18,11 @@ final class JsonRequest {
             "commdnew", Field.COMM_D_NEW);
 
     private final RequestDraft request;
-    private final RequestBytes bytes = new RequestBytes();
+    private final RequestBytes bytes;
 
     JsonRequest(RequestDraft request) {
         this.request = request;
+        bytes = new RequestBytes(request);
     }
 
     /** Reads the value of a key without underscores, and says whether it was one of a request. */

@@ -19,7 +19,7 @@ final class MarketUpdate {
                 case "old_r" -> request.fields.put(Field.COMM_R_OLD, json.bytes32());
                 case "new_r" -> request.fields.put(Field.COMM_R_NEW, json.bytes32());
                 case "new_d" -> request.fields.put(Field.COMM_D_NEW, json.bytes32());
-                case "proofs" -> request.vanillaProofs = new RequestBytes().list(json);
+                case "proofs" -> request.vanillaProofs = new RequestBytes(request).list(json);
                 default -> json.skip();
             }
         }

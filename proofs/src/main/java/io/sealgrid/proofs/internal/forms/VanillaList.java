@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.internal.forms;
 
+import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.circuits.CircuitId.Kind;
 import io.sealgrid.proofs.field.Fr;
 import io.sealgrid.proofs.gadgets.PlainPoseidon;
@@ -32,9 +33,13 @@ final class VanillaList implements JobForm {
 
     @Override
     public void read(Head head, InputStream content, JobDraft job) throws IOException {
+        if (!job.request.wanted) {
+            throw new InvalidInputException(
+                    "this is not the output of Commit Phase 1, but a list such as an update or a PoSt has");
+        }
         List<byte[]> proofs;
         try (JsonCursor json = JsonCursor.ofValue(content)) {
-            proofs = new RequestBytes().list(json);
+            proofs = new RequestBytes(job.request).list(json);
             json.requireEnd();
         }
         InputStream first = new ByteArrayInputStream(proofs.getFirst());
