@@ -147,7 +147,8 @@ public final class StandingOrders implements AutoCloseable {
                             order.equals(PAUSED) || ProcessId.parse(order).isPresent())
                     .toList();
         } catch (IOException failure) {
-            throw new UncheckedIOException("cannot read which devices are paused or lent: " + FileFailures.describe(failure), failure);
+            throw new UncheckedIOException(
+                    "cannot read which devices are paused or lent: " + FileFailures.describe(failure), failure);
         }
     }
 

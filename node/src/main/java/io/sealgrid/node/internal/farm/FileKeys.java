@@ -39,7 +39,7 @@ final class FileKeys implements KeySource {
         try {
             Optional<Path> file = derivedFolder
                     .map(derived -> folder.derivedPath(circuit, derived))
-                    .filter(path -> !StallGuard.look(path.toString(), () -> Links.isAbsent(path)));
+                    .filter(path -> !guard.run(path.toString(), () -> Links.isAbsent(path)));
             if (file.isPresent()) {
                 ProvingKey key = read(circuit, file);
                 LOG.info("{} uses the derived key {}", circuit, file.get());
@@ -62,7 +62,7 @@ final class FileKeys implements KeySource {
 
     @Override
     public Optional<VerifyingKey> verifyingKey(CircuitId circuit) {
-        return Optional.of(StallGuard.look(folder.vkFile(circuit).toString(), () -> folder.verifyingKey(circuit)));
+        return Optional.of(guard.run(folder.vkFile(circuit).toString(), () -> folder.verifyingKey(circuit)));
     }
 
     private ProvingKey read(CircuitId circuit, Optional<Path> derivedFile) {

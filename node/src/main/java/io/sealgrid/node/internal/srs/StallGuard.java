@@ -35,9 +35,14 @@ public final class StallGuard {
         this.patience = patience;
     }
 
-    /** For one short read. */
+    /** For a short read that is not tried again if it stalls. */
     public static <T> T look(String what, Supplier<T> read) {
-        return new StallGuard(PATIENCE).run(what, _ -> read.get(), Progress.NONE, _ -> {});
+        return new StallGuard(PATIENCE).run(what, read);
+    }
+
+    /** For a short read. */
+    public <T> T run(String what, Supplier<T> read) {
+        return run(what, _ -> read.get(), Progress.NONE, _ -> {});
     }
 
     /**

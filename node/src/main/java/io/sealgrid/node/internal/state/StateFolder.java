@@ -49,7 +49,9 @@ public final class StateFolder implements AutoCloseable {
                 throw failure;
             }
         } catch (IOException failure) {
-            throw new InvalidInputException("cannot use the state folder %s: %s".formatted(given, FileFailures.within(given, failure)), failure);
+            throw new InvalidInputException(
+                    "cannot use the state folder %s: %s".formatted(given, FileFailures.within(given, failure)),
+                    failure);
         }
     }
 

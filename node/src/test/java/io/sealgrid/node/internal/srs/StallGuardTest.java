@@ -29,6 +29,8 @@ class StallGuardTest {
                 .hasMessageStartingWith("reading a has made no progress for 0.5 s");
         assertThatThrownBy(() -> run(guard, "a", _ -> "key"))
                 .hasMessageStartingWith("an earlier read of a still hangs");
+        assertThatThrownBy(() -> guard.run("a", () -> "key"))
+                .hasMessageStartingWith("an earlier read of a still hangs");
         assertThat(run(guard, "b", _ -> "key")).isEqualTo("key");
 
         mountBack.countDown();
