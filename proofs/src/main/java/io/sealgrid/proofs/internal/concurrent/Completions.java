@@ -1,5 +1,6 @@
 package io.sealgrid.proofs.internal.concurrent;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 
@@ -10,7 +11,10 @@ public final class Completions {
     /** The failure itself, whether it comes wrapped or not. */
     public static Throwable unwrap(Throwable thrown) {
         Throwable cause = thrown.getCause();
-        boolean wrapped = thrown instanceof CompletionException || thrown instanceof ExecutionException;
+        boolean wrapped = thrown instanceof CompletionException
+                || thrown instanceof ExecutionException
+                // Waiting for a cancelled future throws a new one, whose message is only "get" or "join".
+                || (thrown instanceof CancellationException && cause instanceof CancellationException);
         return wrapped && cause != null ? unwrap(cause) : thrown;
     }
 }
