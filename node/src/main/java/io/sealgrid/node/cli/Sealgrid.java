@@ -10,6 +10,7 @@ import io.sealgrid.node.internal.admin.LendCommand;
 import io.sealgrid.node.internal.admin.StatusCommand;
 import io.sealgrid.node.internal.frontends.DamoclesCommand;
 import io.sealgrid.node.internal.frontends.GatewayCommand;
+import io.sealgrid.node.internal.frontends.LotusWorkerCommand;
 import io.sealgrid.node.internal.host.BenchKernelsCommand;
 import io.sealgrid.node.internal.host.DoctorCommand;
 import io.sealgrid.node.internal.host.NodeCommand;
@@ -113,6 +114,7 @@ final class Sealgrid {
                 .addSubcommand(new NodeCommand(context))
                 .addSubcommand(new DoctorCommand(context))
                 .addSubcommand(new GatewayCommand(context))
+                .addSubcommand(new LotusWorkerCommand(context))
                 .addSubcommand(new DamoclesCommand(context))
                 .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new JobsCommand(context))

@@ -106,6 +106,10 @@ public final class JobTrace {
         return job.getId();
     }
 
+    public synchronized boolean isCancelledByOperator() {
+        return !cancelledBy.isEmpty();
+    }
+
     boolean cancel(String by) {
         synchronized (this) {
             cancelledBy = "cancelled by " + by;

@@ -2,6 +2,7 @@ package io.sealgrid.node.internal.host;
 
 import com.google.common.collect.ImmutableMap;
 import io.sealgrid.node.doctor.Finding;
+import io.sealgrid.node.internal.lotus.MinerCheck;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.output.Json;
@@ -9,6 +10,7 @@ import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.Quoting;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,6 +42,9 @@ public final class DoctorCommand implements Callable<Integer> {
             description = "Checks to leave out, such as params,tls.")
     List<String> skipped = new ArrayList<>();
 
+    @Option(names = "--lotus", description = "Check only that lotus-worker would reach its miner, with a good token.")
+    boolean lotus;
+
     public DoctorCommand(Context context) {
         this.context = context;
         node = new NodeCommand(context);
@@ -47,7 +52,11 @@ public final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Map<String, DoctorChecks.Check> checks = new DoctorChecks(context, node).checks();
+        Map<String, DoctorChecks.Check> checks = new LinkedHashMap<>();
+        if (!lotus) {
+            checks.putAll(new DoctorChecks(context, node).checks());
+        }
+        checks.put("lotus", new DoctorChecks.Check(this::miner, "mend MINER_API_INFO or LOTUS_MINER_PATH"));
         for (String name : skipped) {
             if (!checks.containsKey(name)) {
                 throw new InvalidInputException("there is no check %s; there are %s"
@@ -73,6 +82,10 @@ public final class DoctorCommand implements Callable<Integer> {
             context.print(Json.pretty(ImmutableMap.of("ok", sound, "checks", report)));
         }
         return sound ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private List<Finding> miner() {
+        return lotus ? MinerCheck.required(context.environment()) : MinerCheck.ifConfigured(context.environment());
     }
 
     private void print(String check, Finding finding) throws IOException {

@@ -119,6 +119,11 @@ public final class IntakeJob {
         return ending.completeExceptionally(new CancellationException("the job has been cancelled"));
     }
 
+    /** A process that stops cancels its jobs too, but not in this way. */
+    public boolean isCancelledByOperator() {
+        return trace.isCancelledByOperator();
+    }
+
     /** Keeps the job going until {@link #letGo}. False if it is too late for that. */
     public synchronized boolean hold() {
         holders++;

@@ -150,8 +150,8 @@ public final class JsonBatch {
         for (Fields fields = json.fields(); fields.next(); ) {
             switch (fields.key()) {
                 case "number" -> number = json.unsigned();
-                case "sealedcid" -> commR = commitment(CommitmentCid.SEALED);
-                case "unsealedcid" -> commD = commitment(CommitmentCid.UNSEALED);
+                case "sealedcid" -> commR = CommitmentCid.SEALED.read(json);
+                case "unsealedcid" -> commD = CommitmentCid.UNSEALED.read(json);
                 case "randomness" -> ticket = randomness();
                 case "interactiverandomness" -> seed = randomness();
                 default -> json.skip();
@@ -163,11 +163,6 @@ public final class JsonBatch {
                 json.required(commD, "UnsealedCID"),
                 json.required(ticket, "Randomness"),
                 seed);
-    }
-
-    private Fr commitment(CommitmentCid kind) throws IOException {
-        String cid = json.atObject() ? json.field("/", json::string) : json.string();
-        return Place.at(json.pointer(), () -> kind.decode(cid));
     }
 
     private Randomness randomness() throws IOException {
