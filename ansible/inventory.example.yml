@@ -20,6 +20,13 @@ sealgrid_gateways:
     curio1:
       ansible_host: 10.0.0.11
 
+# One machine for each lotus-miner, if any. Keep its token in Ansible's vault.
+# sealgrid_lotus_workers:
+#   hosts:
+#     miner1:
+#       ansible_host: 10.0.0.12
+#       sealgrid_lotus_miner: TOKEN:/ip4/127.0.0.1/tcp/2345/http
+
 all:
   vars:
     sealgrid_release: "{{ inventory_dir }}/../target/sealgrid-0.1.0-linux-x86_64.tar.gz"

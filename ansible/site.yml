@@ -23,3 +23,14 @@
       ansible.builtin.import_role:
         name: sealgrid
         tasks_from: gateway
+
+- name: Install the Lotus workers
+  hosts: sealgrid_lotus_workers
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Install the Lotus workers
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: lotus_worker

@@ -33,3 +33,16 @@
         tasks_from: gateway
       vars:
         _sealgrid_upgrading: true
+
+- name: Upgrade the Lotus workers
+  hosts: sealgrid_lotus_workers
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Upgrade the Lotus workers
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: lotus_worker
+      vars:
+        _sealgrid_upgrading: true

@@ -10,9 +10,9 @@
   tasks:
     - name: Fill in the templates
       ansible.builtin.template:
-        src: "{{ playbook_dir }}/../roles/sealgrid/templates/{{ item | replace('-gateway.service', '.service') }}.j2"
+        src: "{{ playbook_dir }}/../roles/sealgrid/templates/{{ item | regex_replace('-.*[.]service', '.service') }}.j2"
         dest: "{{ folder }}/{{ item }}"
         mode: "0644"
-      loop: [sealgrid.service, sealgrid-gateway.service, sealgrid-gateway.socket]
+      loop: [sealgrid.service, sealgrid-gateway.service, sealgrid-gateway.socket, sealgrid-lotus-worker.service]
       vars:
-        _sealgrid_is_gateway: "{{ 'gateway' in item }}"
+        _sealgrid_command: "{{ (item | splitext | first)['sealgrid-' | length:] or 'node' }}"

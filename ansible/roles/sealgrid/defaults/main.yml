@@ -14,6 +14,8 @@ sealgrid_settings: {}
 sealgrid_java_options: ""
 sealgrid_gateway_listen: 127.0.0.1:9820
 sealgrid_gateway_group: sealgrid
+sealgrid_lotus_miner: ""
+sealgrid_lotus_listen: 127.0.0.1:3457
 sealgrid_controller_dir: "{{ inventory_dir }}/farm"
 sealgrid_clients: []
 sealgrid_ready_timeout: 1800

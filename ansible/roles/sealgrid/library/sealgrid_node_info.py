@@ -10,9 +10,9 @@ description: Reads systemd, the node's health pages and the links to its release
 author: the sealgrid maintainers
 options:
   service:
-    description: The node, or the gateway. A gateway has no devices, and is ready once it has logged so.
+    description: The node, or a front end, which has no devices, and is ready once it has logged so.
     type: str
-    choices: [sealgrid, sealgrid-gateway]
+    choices: [sealgrid, sealgrid-gateway, sealgrid-lotus-worker]
     default: sealgrid
   wait:
     description: Wait so many seconds for the node to serve. Fail, with its log, if it does not, or if it exits.
@@ -55,7 +55,7 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 NODE = "sealgrid"
-GATEWAY = "sealgrid-gateway"
+FRONT_ENDS = ("sealgrid-gateway", "sealgrid-lotus-worker")
 LOADED = ("ready", "not serving")
 # A split farm looks for its other half every 10 s, and the smaller half then starts Ignite anew.
 JOIN_SECONDS = 180
@@ -108,7 +108,7 @@ def look(module: AnsibleModule) -> dict[str, Any]:
         "proven": target_of(f"/opt/{service}/proven"),
         "ca": text_of(f"/etc/{service}/tls/ca.crt"),
     }
-    if running and service == GATEWAY:
+    if running and service in FRONT_ENDS:
         if any(" INFO ready" in line for line in log_of(module, node["invocation"])):
             node.update(state="ready")
     elif running and node["revision"]:
@@ -153,7 +153,7 @@ def await_node(module: AnsibleModule) -> dict[str, Any]:
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            "service": {"type": "str", "choices": [NODE, GATEWAY], "default": NODE},
+            "service": {"type": "str", "choices": [NODE, *FRONT_ENDS], "default": NODE},
             "wait": {"type": "int"},
             "devices": {"type": "list", "elements": "str", "default": []},
             "farm_nodes": {"type": "int", "default": 0},

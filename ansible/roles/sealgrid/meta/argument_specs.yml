@@ -67,6 +67,15 @@ argument_specs:
         type: str
         default: sealgrid
         description: The group that may use a gateway's unix socket.
+      sealgrid_lotus_miner:
+        type: str
+        default: ""
+        no_log: true
+        description: The value of MINER_API_INFO for a Lotus worker, as TOKEN:ADDRESS.
+      sealgrid_lotus_listen:
+        type: str
+        default: 127.0.0.1:3457
+        description: Where a Lotus worker takes its miner's calls, as ADDRESS:PORT.
       sealgrid_controller_dir:
         type: path
         description: Where the controller keeps the CA and the certificates. By default farm, beside the inventory.

@@ -10,7 +10,7 @@
 
     - name: Download what is missing, which can take hours
       ansible.builtin.command: >-
-        {{ _sealgrid_staged }} params fetch {{ '--vk-only' if _sealgrid_is_gateway else '' }}
+        {{ _sealgrid_staged }} params fetch {{ '' if _sealgrid_is_node else '--vk-only' }}
         {{ '--aggregation' if sealgrid_aggregation | bool else '' }}
         {{ gateway if sealgrid_params_gateway else '' }}
       vars:
@@ -20,6 +20,6 @@
 
 - name: Check the parameters, which takes minutes the first time
   ansible.builtin.command: >-
-    {{ _sealgrid_staged }} params check {{ '--vk-only' if _sealgrid_is_gateway else '' }}
+    {{ _sealgrid_staged }} params check {{ '' if _sealgrid_is_node else '--vk-only' }}
     {{ '--aggregation' if sealgrid_aggregation | bool else '' }}
   changed_when: false

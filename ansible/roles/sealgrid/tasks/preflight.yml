@@ -33,7 +33,7 @@
       holds: "{{ ansible_facts.architecture == 'x86_64' and ansible_facts.service_mgr == 'systemd' }}"
       otherwise: A node needs Linux on x86-64, with systemd.
     - name: address
-      holds: "{{ _sealgrid_is_gateway or sealgrid_address in ansible_facts.all_ipv4_addresses | default([]) + ['127.0.0.1'] }}"
+      holds: "{{ not _sealgrid_is_node or sealgrid_address in ansible_facts.all_ipv4_addresses | default([]) + ['127.0.0.1'] }}"
       otherwise: >-
         {{ sealgrid_address }} is not an IPv4 address of this host. Set sealgrid_address to one of
         {{ ansible_facts.all_ipv4_addresses | default([]) | join(', ') }}.

@@ -1,10 +1,13 @@
 ---
-# A gateway has a unit, a certificate and releases of its own, so that it can share a host with a node.
-_sealgrid_is_gateway: false
-_sealgrid_service: sealgrid{{ '-gateway' if _sealgrid_is_gateway else '' }}
-_sealgrid_member: "{{ inventory_hostname }}{{ '-gateway' if _sealgrid_is_gateway else '' }}"
+# A front end has a unit, a certificate and releases of its own, so that it can share a host with a node.
+_sealgrid_command: node
+_sealgrid_is_node: "{{ _sealgrid_command == 'node' }}"
+_sealgrid_is_gateway: "{{ _sealgrid_command == 'gateway' }}"
+_sealgrid_suffix: "{{ '' if _sealgrid_is_node else '-' ~ _sealgrid_command }}"
+_sealgrid_service: sealgrid{{ _sealgrid_suffix }}
+_sealgrid_member: "{{ inventory_hostname }}{{ _sealgrid_suffix }}"
 
-_sealgrid_needs_gpus: "{{ not _sealgrid_is_gateway and sealgrid_devices not in [['cpu'], 'cpu'] }}"
+_sealgrid_needs_gpus: "{{ _sealgrid_is_node and sealgrid_devices not in [['cpu'], 'cpu'] }}"
 _sealgrid_archive: "{{ sealgrid_release | expanduser | realpath }}"
 _sealgrid_controller_dir: "{{ sealgrid_controller_dir | expanduser | realpath }}"
 _sealgrid_member_dir: "{{ _sealgrid_controller_dir }}/members/{{ _sealgrid_member }}"
@@ -39,9 +42,14 @@ _sealgrid_node_settings:
   http: "{{ sealgrid_http }}"
   devices: "{{ sealgrid_devices }}"
 _sealgrid_all_settings: >-
-  {{ _sealgrid_member_settings | combine({} if _sealgrid_is_gateway else _sealgrid_node_settings, sealgrid_settings) }}
+  {{ _sealgrid_member_settings | combine(_sealgrid_node_settings if _sealgrid_is_node else {}, sealgrid_settings) }}
 
-_sealgrid_environment:
+_sealgrid_lotus_arguments: lotus-worker --listen {{ sealgrid_lotus_listen }} --state /var/lib/{{ _sealgrid_service }}
+
+_sealgrid_environment: >-
+  {{ _sealgrid_common_environment
+     | combine({'LOTUS_MINER_PATH': '/etc/' ~ _sealgrid_service} if _sealgrid_command == 'lotus-worker' else {}) }}
+_sealgrid_common_environment:
   SEALGRID_SETTINGS: /etc/{{ _sealgrid_service }}/sealgrid.conf
   SEALGRID_JAVA_OPTS: "{{ sealgrid_java_options }}"
   XDG_CACHE_HOME: /var/cache
@@ -56,7 +64,7 @@ _sealgrid_revision:
   certificates: >-
     {{ lookup('ansible.builtin.file', _sealgrid_member_dir ~ '/tls.crt', _sealgrid_member_dir ~ '/ca.crt') | hash('sha256') }}
 
-_sealgrid_gateway_revision:
+_sealgrid_front_end_revision:
   socket: "{{ lookup('ansible.builtin.template', 'sealgrid-gateway.socket.j2') | hash('sha256') }}"
   settings: "{{ _sealgrid_all_settings }}"
   unit: "{{ _sealgrid_revision.unit }}"

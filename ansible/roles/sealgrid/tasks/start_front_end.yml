@@ -2,16 +2,16 @@
 - name: Link the release
   ansible.builtin.file:
     src: "{{ _sealgrid_started_release }}"
-    dest: /opt/sealgrid-gateway/current
+    dest: /opt/{{ _sealgrid_service }}/current
     state: link
     follow: false
 
-- name: Restart the gateway, once its PoSts are finished
+- name: Restart the front end, which loses no call by that
   ansible.builtin.systemd_service:
-    name: sealgrid-gateway
+    name: "{{ _sealgrid_service }}"
     state: restarted
 
-- name: Wait until it has joined the farm
+- name: Wait until it is ready
   sealgrid_node_info:
-    service: sealgrid-gateway
+    service: "{{ _sealgrid_service }}"
     wait: "{{ sealgrid_ready_timeout }}"
