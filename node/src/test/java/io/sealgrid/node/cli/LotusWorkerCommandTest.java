@@ -1,6 +1,7 @@
 package io.sealgrid.node.cli;
 
 import static io.sealgrid.node.testing.TestFarm.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,7 +14,9 @@ import io.sealgrid.node.internal.lotus.SimulatedSealers;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.TestFarm;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class LotusWorkerCommandTest {
     private final HostAndPort listen = TestFarm.freeAddress();
+    private final HostAndPort http = TestFarm.freeAddress();
     private final List<Process> processes = new ArrayList<>();
 
     @TempDir
@@ -83,6 +87,11 @@ class LotusWorkerCommandTest {
             assertThatThrownBy(updated::join).hasMessageContaining("an operator has cancelled the job");
             release.complete(null);
             assertThat(sector.isProvedBy(sealed.join())).isTrue();
+            try (InputStream page =
+                    URI.create("http://" + http + "/metrics").toURL().openStream()) {
+                assertThat(new String(page.readAllBytes(), UTF_8))
+                        .contains("sealgrid_gateway_jobs_total{kind=\"porep\",outcome=\"completed\"} 1");
+            }
 
             second.destroy();
             assertThat(second.waitFor()).isZero();
@@ -146,7 +155,7 @@ class LotusWorkerCommandTest {
                 Main.class.getName(),
                 "lotus-worker");
         command.addAll(List.of("--params", folder.toString(), "--test-params", "--cluster", farm));
-        command.addAll(List.of("--listen", listen.toString(), "--state", folder + "/state"));
+        command.addAll(List.of("--listen", listen.toString(), "--state", folder + "/state", "--http", http.toString()));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(
