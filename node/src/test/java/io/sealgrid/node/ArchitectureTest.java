@@ -86,6 +86,7 @@ class ArchitectureTest {
                 "com.google.protobuf..",
                 "io.micrometer..",
                 "org.sqlite..",
+                "org.eclipse.jetty..",
                 "com.sun.net.httpserver..",
                 "org.bouncycastle..",
                 "javax.security..",

@@ -3,6 +3,7 @@ package io.sealgrid.node.cli;
 import com.google.common.net.HostAndPort;
 import io.sealgrid.client.cluster.ClusterSettings;
 import io.sealgrid.node.internal.admin.CertsCommand;
+import io.sealgrid.node.internal.admin.ConsoleCommand;
 import io.sealgrid.node.internal.admin.DeviceCommand;
 import io.sealgrid.node.internal.admin.DrainCommand;
 import io.sealgrid.node.internal.admin.JobsCommand;
@@ -118,6 +119,7 @@ final class Sealgrid {
                 .addSubcommand(new DamoclesCommand(context))
                 .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new JobsCommand(context))
+                .addSubcommand(new ConsoleCommand())
                 .addSubcommand(new DrainCommand(context))
                 .addSubcommand(new CommandLine(new DeviceCommand(context)).addSubcommand(new LendCommand(context)))
                 .addSubcommand(new CertsCommand(context))

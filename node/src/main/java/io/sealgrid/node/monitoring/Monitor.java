@@ -31,6 +31,8 @@ public final class Monitor implements StatusService {
     private final int witnessThreads;
     private final Map<String, RecentUse> uses = new ConcurrentHashMap<>();
     private final List<Consumer<ProvedPartition>> listeners = new CopyOnWriteArrayList<>();
+    private final CardReports cards =
+            new CardReports(() -> devices().stream().map(DeviceSnapshot::info).toList());
     private volatile @Nullable Ignite ignite;
     private volatile @Nullable Node node;
     private volatile List<NodeStatus.Pool> ignitePools = List.of();
@@ -46,6 +48,7 @@ public final class Monitor implements StatusService {
             ignite = joined;
             ignitePools = pools(joined);
             installOn(joined);
+            cards.installOn(joined);
         });
         return membership;
     }
@@ -60,6 +63,7 @@ public final class Monitor implements StatusService {
                             now - proved.elapsed().toNanos(),
                             now,
                             proved.proof().spans());
+            cards.proved(proved);
             listeners.forEach(listener -> listener.accept(proved));
         });
         node = started;

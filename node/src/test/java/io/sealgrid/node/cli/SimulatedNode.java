@@ -11,6 +11,7 @@ import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.internal.host.Serving;
 import io.sealgrid.node.internal.process.ExitCode;
+import io.sealgrid.node.monitoring.Monitor;
 import io.sealgrid.node.server.Node;
 import io.sealgrid.node.server.NodePlan;
 import io.sealgrid.node.server.SrsBudget;
@@ -71,8 +72,9 @@ public final class SimulatedNode {
             device.onProverClose(() -> simulation.hung = false);
             devices.add(device);
         }
+        Monitor monitor = new Monitor(1);
         NodePlan plan = new NodePlan(
-                () -> Membership.node(settings, Optional.of(HostAndPort.fromString(args[2]))),
+                () -> monitor.follow(Membership.node(settings, Optional.of(HostAndPort.fromString(args[2])))),
                 () -> devices,
                 circuits,
                 (circuit, _) -> TestFarm.hollowKey(circuit),
@@ -88,6 +90,7 @@ public final class SimulatedNode {
         });
         Main.run(() -> {
             try (Node node = Node.start(plan)) {
+                monitor.follow(node);
                 System.err.println("simulated node ready");
                 return Serving.untilStopped(node);
             }

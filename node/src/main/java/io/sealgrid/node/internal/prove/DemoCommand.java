@@ -6,10 +6,15 @@ import io.sealgrid.client.ProofClient;
 import io.sealgrid.client.SectorProof;
 import io.sealgrid.client.SubmitOptions;
 import io.sealgrid.kernels.setup.TestSetup;
+import io.sealgrid.node.internal.admin.ConsoleCommand;
+import io.sealgrid.node.internal.demo.DemoFarm;
+import io.sealgrid.node.internal.demo.DemoFeed;
 import io.sealgrid.node.internal.farm.EmbeddedGrid;
 import io.sealgrid.node.internal.farm.KeySources;
+import io.sealgrid.node.internal.options.HttpAddress;
 import io.sealgrid.node.internal.options.ProverFlags;
 import io.sealgrid.node.internal.process.Context;
+import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.NodePlan.KeySource;
 import io.sealgrid.proofs.input.SectorReader;
@@ -24,6 +29,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
@@ -41,6 +47,17 @@ public final class DemoCommand implements Callable<Integer> {
     @Mixin
     ProverFlags prover = new ProverFlags();
 
+    @Option(
+            names = "--farm",
+            description = "Start two nodes on the CPU and the console, and feed them jobs until stopped.")
+    boolean farm;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Where the console of --farm is. Default: " + ConsoleCommand.DEFAULT_ADDRESS + ".")
+    HttpAddress listen = HttpAddress.parse(ConsoleCommand.DEFAULT_ADDRESS);
+
     public DemoCommand(Context context) {
         this.context = context;
     }
@@ -53,6 +70,14 @@ public final class DemoCommand implements Callable<Integer> {
         }
         Path dir = cacheFolder(context.environment());
         context.err().println("the demo's test parameters are kept in " + dir);
+        if (farm) {
+            try (ProgressBar bar = context.progressBar()) {
+                KeySource keys = keys(new ParameterFolder(dir, true), bar);
+                new DemoFarm(context, dir, dir.resolveSibling("demo-state"), keys, DemoFeed.around(sector))
+                        .run(listen.value());
+            }
+            return ExitCode.OK;
+        }
         try (ProgressBar bar = context.progressBar();
                 EmbeddedGrid grid = EmbeddedGrid.start(
                         context,
