@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.hash.Hashing;
 import com.google.common.net.HostAndPort;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
@@ -21,10 +22,13 @@ import io.sealgrid.node.testing.Http;
 import io.sealgrid.node.testing.TestCertificates;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.testing.ReferenceFiles;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,14 +99,7 @@ class GatewayCommandTest {
     @Test
     void aBurstOfCompressedJobsFitsTheHeapAndAPoStHasThePatienceThatIsSet() throws Exception {
         ReferenceFiles.writeVerifyingKey("porep-2KiB", folder);
-        // As with xz -9, the decoder takes 64 MiB whatever the content.
-        LZMA2Options options = new LZMA2Options();
-        options.setMode(LZMA2Options.MODE_UNCOMPRESSED);
-        options.setDictSize(64 << 20);
-        ByteString.Output packed = ByteString.newOutput();
-        try (OutputStream xz = new XZOutputStream(packed, options)) {
-            xz.write(ReferenceFiles.job("sealed-2KiB-ni"));
-        }
+        ByteString packed = withLargestDictionary(ReferenceFiles.job("sealed-2KiB-ni"));
         String address = TestFarm.freeAddress().toString();
         Path log = folder.resolve("log");
         List<String> command = NodeProcess.java(
@@ -115,7 +112,7 @@ class GatewayCommandTest {
                 Main.class.getName(),
                 "gateway",
                 "--listen=" + address,
-                "--window-patience=1");
+                "--settings=" + Files.writeString(folder.resolve("conf"), "window-patience = 1"));
         command.addAll(List.of("--params=" + folder, "--test-params", "--cluster=" + TestFarm.freeAddress()));
 
         Process gateway =
@@ -126,7 +123,7 @@ class GatewayCommandTest {
             }
             List<Future<ProveResponse>> calls = IntStream.range(0, 40)
                     .mapToObj(i -> curio.prove(GatewayClient.sealed("sealed-2KiB", 0)
-                            .setVanillaProof(packed.toByteString())
+                            .setVanillaProof(packed)
                             .setRequestId("call " + i)
                             .setMinerId(7)))
                     .toList();
@@ -217,6 +214,20 @@ class GatewayCommandTest {
 
     private static String metrics(HostAndPort http) {
         return Http.get(http, "/metrics").body();
+    }
+
+    /** As after {@code xz -9}, the decoder takes 64 MiB. Only the header says so, which spares the encoder's 674 MiB. */
+    private static ByteString withLargestDictionary(byte[] content) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream xz = new XZOutputStream(packed, new LZMA2Options(0))) {
+            xz.write(content);
+        }
+        // The block's header lies at 12: eight bytes, of which the fifth codes the dictionary, and their CRC.
+        ByteBuffer file = ByteBuffer.wrap(packed.toByteArray())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(16, (byte) 28);
+        return ByteString.copyFrom(
+                file.putInt(20, Hashing.crc32().hashBytes(file.array(), 12, 8).asInt()));
     }
 
     private static void assertRefused(String cause, Object... args) {

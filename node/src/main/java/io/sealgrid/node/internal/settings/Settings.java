@@ -41,6 +41,9 @@ public final class Settings {
             "miner",
             "at-once",
             "priority",
+            "winning-patience",
+            "window-patience",
+            "seal-patience",
             "timeout");
 
     public static final String FILE_VARIABLE = "SEALGRID_SETTINGS";
