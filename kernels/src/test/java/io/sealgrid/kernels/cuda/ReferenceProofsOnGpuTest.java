@@ -15,6 +15,7 @@ import io.sealgrid.proofs.groth16.SrsLayout;
 import io.sealgrid.proofs.groth16.TestKey;
 import io.sealgrid.proofs.host.HostMemory;
 import io.sealgrid.proofs.host.Placement;
+import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.job.ProofJob;
 import io.sealgrid.proofs.params.Progress;
 import io.sealgrid.proofs.r1cs.Circuit;
@@ -29,7 +30,10 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** On a real GPU, the reference's proofs come out byte for byte. The full sizes need 50 to 80 GiB of host memory. */
+/**
+ * On a real GPU, the reference's proofs come out byte for byte, with a derived key and without. The full sizes need 50 to
+ * 80 GiB of host memory.
+ */
 class ReferenceProofsOnGpuTest {
     private static final TestKey SECRETS = TestKey.fromLabel("test");
     private static final long GIB = 1L << 30;
@@ -49,7 +53,7 @@ class ReferenceProofsOnGpuTest {
         "window-2KiB, window-2KiB window-2KiB-padded window-2KiB-three-partitions window-2KiB-three-partitions-v1,",
         "window-8MiB, window-8MiB,",
         "window-512MiB, window-512MiB,",
-        "window-32GiB, window-32GiB, 15",
+        "window-32GiB, window-32GiB, 15 11",
         "window-64GiB, window-64GiB,",
         "snap-2KiB, snap-2KiB,",
         "snap-8MiB, snap-8MiB,",
@@ -63,11 +67,20 @@ class ReferenceProofsOnGpuTest {
         assumeTrue(
                 HostMemory.ofProcess().available() > SrsLayout.of(circuit).bytes() + 4 * GIB,
                 "the SRS does not fit this host");
-        try (Device device = Devices.open("0").getFirst();
-                ProvingKey key = TestSetup.generate(circuit, SECRETS, device, Placement.FIRST_TOUCH, Progress.NONE)) {
-            assertThat(key.srs().vk().toBytes()).isEqualTo(ReferenceFiles.verifyingKey(circuitName));
+        List<String> limits = limitsInGib == null ? List.of() : List.of(limitsInGib.split(" ", -1));
+        try (Device device = Devices.open("0").getFirst()) {
+            compareAll(device, KeyLayout.whole(circuit), jobs, limits);
+            compareAll(device, new KeyLayout(circuit, true, true), jobs, limits);
+        }
+    }
+
+    private static void compareAll(Device device, KeyLayout layout, String jobs, List<String> limitsInGib)
+            throws IOException {
+        try (ProvingKey key = TestSetup.generate(layout, SECRETS, device, Placement.FIRST_TOUCH, Progress.NONE)) {
+            assertThat(key.srs().vk().toBytes())
+                    .isEqualTo(ReferenceFiles.verifyingKey(layout.circuit().name()));
             compare(device.start(List.of(key), ProverOptions.defaults()), key, jobs);
-            for (String limit : limitsInGib == null ? new String[0] : limitsInGib.split(" ", -1)) {
+            for (String limit : limitsInGib) {
                 OptionalLong bytes = OptionalLong.of((long) (Double.parseDouble(limit) * GIB));
                 Prover streaming = device.start(
                         List.of(key),
@@ -91,7 +104,7 @@ class ReferenceProofsOnGpuTest {
                 assertThat(proofs.stream()
                                 .map(proof -> HexFormat.of()
                                         .formatHex(proof.join().proof().toBytes())))
-                        .as("%s with %s", job, prover.memory())
+                        .as("%s with %s and %s", job, KeyLayout.of(key), prover.memory())
                         .isNotEmpty()
                         .isEqualTo(answers.stream()
                                 .map(ReferenceFiles.PartitionAnswer::proof)

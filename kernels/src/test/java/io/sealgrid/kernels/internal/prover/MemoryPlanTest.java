@@ -75,7 +75,6 @@ class MemoryPlanTest {
 
     @Test
     void fifteenGibibytesLeaveRoomForAffineAdditions() {
-
         assertThat(DERIVED.choose(15 * GIB, AFFINE).saving().suitsAffine()).isTrue();
     }
 
