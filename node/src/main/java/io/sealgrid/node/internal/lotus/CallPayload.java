@@ -63,7 +63,8 @@ record CallPayload(JobCall call, RequestHead head, CallBody body) implements Pay
         JobDraft job = new JobDraft();
         job.miner.state("the call", new MinerId(call.miner()));
         job.sector.state("the call", call.sector());
-        return SectorCheck.check(JobFile.parse(next(json, "output of Commit 1").base64(), job));
+        return SectorCheck.check(
+                JobFile.parseSector(next(json, "output of Commit 1").base64(), job));
     }
 
     private ProofJob update(JsonCursor json) throws IOException {
