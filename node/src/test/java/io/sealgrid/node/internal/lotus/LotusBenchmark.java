@@ -7,13 +7,18 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.node.cli.Main;
-import io.sealgrid.node.server.HollowKeys;
 import io.sealgrid.node.server.SrsBudget;
 import io.sealgrid.node.testing.ForgingDevice;
 import io.sealgrid.node.testing.ForgingDevice.Partition;
 import io.sealgrid.node.testing.Pace;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.circuits.CircuitId;
+import io.sealgrid.proofs.groth16.ProvingKey;
+import io.sealgrid.proofs.groth16.Srs;
+import io.sealgrid.proofs.groth16.SrsLayout;
+import io.sealgrid.proofs.groth16.VerifyingKey;
+import io.sealgrid.proofs.host.MemoryBlock;
+import io.sealgrid.proofs.r1cs.Circuit;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -26,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -128,7 +134,7 @@ public final class LotusBenchmark {
             farm.addNode(membership -> TestFarm.plan(
                     membership,
                     List.of(CIRCUIT),
-                    new HollowKeys(),
+                    (circuit, _) -> keyWithoutPoints(circuit),
                     SrsBudget.AUTOMATIC,
                     ProverOptions.defaults(),
                     devices));
@@ -190,6 +196,13 @@ public final class LotusBenchmark {
             }
             feed(miner, sectors);
         });
+    }
+
+    /** Linux would not map the 44 GiB of a hollow key on a smaller host. */
+    private static ProvingKey keyWithoutPoints(CircuitId id) {
+        Circuit circuit = id.compile();
+        VerifyingKey vk = VerifyingKey.fromBytes(ReferenceFiles.verifyingKey(id.toString()));
+        return new ProvingKey(circuit, new Srs(vk, SrsLayout.of(circuit), false, Map.of(), MemoryBlock.allocate(1)));
     }
 
     private static Process start(Path folder, String farm, MinerDouble miner) throws IOException {
