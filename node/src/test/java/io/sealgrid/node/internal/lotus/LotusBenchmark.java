@@ -38,14 +38,13 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Measures how busy {@code lotus-worker} keeps 64 simulated devices; see {@code bin/lotus-bench}. The worker is a process with
+ * Measures how busy {@code lotus-worker} keeps simulated devices; see {@code bin/lotus-bench}. The worker is a process with
  * the launcher's heap. The nodes and a double of the miner, whose queue never empties, are in this JVM. Each job is a 32 GiB
  * sector with partitions of its own.
  */
 public final class LotusBenchmark {
     private static final CircuitId CIRCUIT = CircuitId.parse("porep-32GiB");
     private static final int NODES = 2;
-    private static final int DEVICES = 64;
     private static final int INTERVALS = 6;
 
     private final AtomicInteger proved = new AtomicInteger();
@@ -99,18 +98,18 @@ public final class LotusBenchmark {
         }
     }
 
-    private LotusBenchmark(Duration partitionTime) {
-        cards = IntStream.range(0, DEVICES)
+    private LotusBenchmark(Duration partitionTime, int devices) {
+        cards = IntStream.range(0, devices)
                 .mapToObj(i -> new Card(i, partitionTime))
                 .toList();
     }
 
-    /** The arguments are the seconds that a device takes for a partition, and those of the measurement. */
+    /** The arguments are the seconds that a device takes for a partition, those of the measurement, and the devices. */
     public static void main(String[] args) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("sealgrid-lotus-bench");
         int status = 1;
         try {
-            new LotusBenchmark(seconds(args[0])).run(folder, seconds(args[1]));
+            new LotusBenchmark(seconds(args[0]), Integer.parseInt(args[2])).run(folder, seconds(args[1]));
             status = 0;
         } catch (IOException | RuntimeException failure) {
             System.err.println("the benchmark has failed: " + failure);
@@ -125,11 +124,11 @@ public final class LotusBenchmark {
         Supplier<MinerJob> sectors = MinerJob.sectors(CIRCUIT.toString());
         System.out.printf(
                 "%d simulated devices; %d CPUs; %d bytes a call%n",
-                DEVICES,
+                cards.size(),
                 Runtime.getRuntime().availableProcessors(),
                 sectors.get().request().size());
         TestFarm farm = new TestFarm();
-        for (List<Card> host : Lists.partition(cards, DEVICES / NODES)) {
+        for (List<Card> host : Lists.partition(cards, Math.ceilDiv(cards.size(), NODES))) {
             ForgingDevice[] devices = host.stream().map(card -> card.device).toArray(ForgingDevice[]::new);
             farm.addNode(membership -> TestFarm.plan(
                     membership,
@@ -140,7 +139,7 @@ public final class LotusBenchmark {
                     devices));
         }
         try (MinerDouble miner = new MinerDouble(CIRCUIT.size().bytes(), Duration.ofMillis(200))) {
-            IntStream.range(0, 2 * DEVICES).forEach(_ -> feed(miner, sectors));
+            IntStream.range(0, 2 * cards.size() + 2).forEach(_ -> feed(miner, sectors));
             Process worker = start(folder, farm.address(), miner);
             try {
                 TestFarm.await(() ->
@@ -172,7 +171,7 @@ public final class LotusBenchmark {
                     Locale.ROOT,
                     "%6.0f %5.1f%% %8d %10d %13d %12d %15d%n",
                     (now - start) / 1e9,
-                    100.0 * (busy - busyAtLast) / DEVICES / (now - last),
+                    100.0 * (busy - busyAtLast) / cards.size() / (now - last),
                     proved.get(),
                     miner.takePeak(),
                     Long.parseLong(worker.inputReader(UTF_8).readLine()) / 1_000_000,
@@ -181,7 +180,8 @@ public final class LotusBenchmark {
             last = now;
             busyAtLast = busy;
         }
-        System.out.printf(Locale.ROOT, "busy: %.1f%%%n", 100.0 * (busyAtLast - busyAtStart) / DEVICES / (last - start));
+        System.out.printf(
+                Locale.ROOT, "busy: %.1f%%%n", 100.0 * (busyAtLast - busyAtStart) / cards.size() / (last - start));
     }
 
     private long busyNanos(long now) {

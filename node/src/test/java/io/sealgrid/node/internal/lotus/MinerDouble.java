@@ -142,7 +142,8 @@ public final class MinerDouble implements AutoCloseable {
     public void start() throws IOException {
         session = UUID.randomUUID().toString();
         HttpServer fresh = HttpServer.create(new InetSocketAddress(address.getHost(), address.getPort()), 1000);
-        fresh.setExecutor(Thread::startVirtualThread);
+        // Virtual threads are not preempted, and those of a benchmark's nodes would keep it from answering.
+        fresh.setExecutor(Thread.ofPlatform().daemon()::start);
         fresh.createContext("/rpc/v0", this::serve);
         fresh.start();
         server = fresh;
@@ -173,7 +174,7 @@ public final class MinerDouble implements AutoCloseable {
                     queue.remove(work);
                     worker.running().add(work);
                     count();
-                    Thread.startVirtualThread(() -> call(worker.url(), work));
+                    Thread.ofPlatform().daemon().start(() -> call(worker.url(), work));
                 }
             }
         } catch (IOException _) {
