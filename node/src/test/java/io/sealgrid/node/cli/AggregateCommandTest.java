@@ -47,7 +47,9 @@ class AggregateCommandTest {
         Run wrong = run("verify", batch, proof);
         assertThat(wrong.out()).startsWith("invalid: the aggregate does not prove 4 sectors of f01000");
         assertThat(wrong.status()).isEqualTo(1);
-        assertThat(run("verify", batch, Files.writeString(proof, "abcd")).out()).contains("has 8212 bytes, not 2");
+        assertThat(run("verify", batch, Files.writeString(proof, "ab".repeat(192)))
+                        .out())
+                .contains("has 8212 bytes, not 192");
         assertThat(run("aggregate", batch, "--miner=7").err()).contains("f07 by --miner, but f01000 by the batch");
     }
 

@@ -9,9 +9,12 @@ import com.google.common.base.Splitter;
 import com.google.common.primitives.Bytes;
 import io.sealgrid.node.internal.prove.ProofFile;
 import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.internal.snarkpack.AggregateFormat;
 import io.sealgrid.proofs.testing.ReferenceFiles;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -25,6 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ProofFileTest {
     private static final byte[] PROOF = HexFormat.of()
             .parseHex(ReferenceFiles.jobAnswers("sealed-2KiB").getFirst().proof());
+    private static final byte[] LIKE_AN_AGGREGATE = Arrays.copyOf(
+            Bytes.concat(Collections.nCopies(50, PROOF).toArray(byte[][]::new)), AggregateFormat.bytes(4));
 
     @ParameterizedTest
     @ValueSource(
@@ -48,7 +53,7 @@ class ProofFileTest {
                 "{\"PoStProof\": 13, \"ProofBytes\": \"B64\"}"
             })
     void aProofIsFoundAsToolsPrintIt(String pattern) {
-        for (byte[] proof : List.of(PROOF, Bytes.concat(PROOF, PROOF, PROOF))) {
+        for (byte[] proof : List.of(PROOF, Bytes.concat(PROOF, PROOF, PROOF), LIKE_AN_AGGREGATE)) {
             String text = filled(pattern, proof);
             assertThat(List.of(
                             text.getBytes(UTF_8),
@@ -69,6 +74,9 @@ class ProofFileTest {
             HEXgg                | file has "g" after 384 hex digits
             p: B64*              | file is neither hex nor base64: "*" cannot be in base64
             B64A                 | ends in the middle of a byte
+            deadbeef             | file holds no whole proof: it decodes to 4 bytes
+            proof: HEXabcd       | it decodes to 194 bytes
+            {"job": ["AAAAB64"]} | it decodes to 195 bytes
             HEX  a.json~00HEX  b | file holds 2 proofs
             """)
     void otherTextIsBadInputWithItsCause(String pattern, String cause) {

@@ -6,11 +6,14 @@ import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.groth16.Proof;
 import io.sealgrid.proofs.internal.codec.Base64Stream;
 import io.sealgrid.proofs.internal.codec.Place;
+import io.sealgrid.proofs.internal.snarkpack.AggregateFormat;
+import io.sealgrid.proofs.internal.snarkpack.InnerProductSrs;
 import java.io.Reader;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Finds a proof in text, in hex or base64. It may be the whole text, wrapped in any way, or one word among others, as in
@@ -34,6 +37,22 @@ final class ProofText {
 
     /** A refusal's message goes on from the file's name. */
     static byte[] parse(String text) {
+        byte[] found = find(text);
+        if (!isLengthOfAProof(found.length)) {
+            throw new InvalidInputException(
+                    "holds no whole proof: it decodes to %d bytes, which is neither %d for each partition nor an aggregate's length"
+                            .formatted(found.length, Proof.BYTES));
+        }
+        return found;
+    }
+
+    private static boolean isLengthOfAProof(int bytes) {
+        return (bytes > 0 && bytes % Proof.BYTES == 0)
+                || IntStream.iterate(2, proofs -> proofs <= InnerProductSrs.MAX_PROOFS, proofs -> 2 * proofs)
+                        .anyMatch(proofs -> AggregateFormat.bytes(proofs) == bytes);
+    }
+
+    private static byte[] find(String text) {
         String unlabelled = LABEL.matcher(text).replaceFirst("");
         String whole = withoutPrefix(SPACE.removeFrom(unlabelled));
         if (whole.isEmpty()) {
