@@ -27,6 +27,11 @@ sealgrid_gateways:
 #       ansible_host: 10.0.0.12
 #       sealgrid_lotus_miner: TOKEN:/ip4/127.0.0.1/tcp/2345/http
 
+# The machines that serve the console, if any. Its token is in farm/console-token.
+sealgrid_consoles:
+  hosts:
+    gpu1:
+
 all:
   vars:
     sealgrid_release: "{{ inventory_dir }}/../target/sealgrid-0.1.0-linux-x86_64.tar.gz"

@@ -32,3 +32,14 @@
       ansible.builtin.import_role:
         name: sealgrid
         tasks_from: remove_gateway
+
+- name: Remove their consoles
+  hosts: sealgrid_consoles
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Remove their consoles
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: remove_console

@@ -34,3 +34,14 @@
       ansible.builtin.import_role:
         name: sealgrid
         tasks_from: lotus_worker
+
+- name: Install the consoles
+  hosts: sealgrid_consoles
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Install the consoles
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: console

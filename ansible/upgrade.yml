@@ -46,3 +46,16 @@
         tasks_from: lotus_worker
       vars:
         _sealgrid_upgrading: true
+
+- name: Upgrade the consoles
+  hosts: sealgrid_consoles
+  become: true
+  gather_facts: false
+  serial: 1
+  tasks:
+    - name: Upgrade the consoles
+      ansible.builtin.import_role:
+        name: sealgrid
+        tasks_from: console
+      vars:
+        _sealgrid_upgrading: true

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# A farm's life, step by step, on the hosts of hosts.sh. The caller sets $params, and makes $work/first.tar.gz.
+# A farm's life, step by step, on the hosts of hosts.sh. The caller sets $params, and makes $work/first.tar.gz
+# and, from release 0.1.0, $work/old.tar.gz.
 : "${root:?}" "${work:?}" "${params:?}" "${farm:?}" "${controller_address:?}"
 
 job=$root/node/src/main/resources/io/sealgrid/node/cli/sealed-2KiB.json.xz
@@ -7,7 +8,10 @@ sealgrid=$work/release/bin/sealgrid
 # Lotus' folder, which the unit's private /var/tmp would hide.
 host_params=/var/tmp/filecoin-proof-parameters
 
+circuit=porep-2KiB
+playbooks=$root/ansible
 gateways=()
+consoles=()
 
 # usage: expect WHAT COMMAND...
 expect() { "${@:2}" || die "FAILED: expected that $1. The logs are in $work."; }
@@ -21,17 +25,18 @@ inventory() {
             # A proof costs a CPU a minute, so only one host makes test proofs.
             echo "$host sealgrid_address=$(address_of "$host") $([[ $host == gpu3 ]] || echo sealgrid_test_proof=False)"
         done
-        printf '%s\n' '[sealgrid_gateways]' "${gateways[@]}" '[all:vars]' "ansible_ssh_common_args='-F $work/ssh_config'" \
+        printf '%s\n' '[sealgrid_gateways]' "${gateways[@]}" '[sealgrid_consoles]' "${consoles[@]}" \
+            '[all:vars]' "ansible_ssh_common_args='-F $work/ssh_config'" \
             "sealgrid_release=$work/$1.tar.gz" "sealgrid_params_dir=$host_params" "sealgrid_test_params=True" \
-            "sealgrid_circuits=['porep-2KiB']" "sealgrid_devices=['cpu']" "sealgrid_clients=['sealer']"
+            "sealgrid_circuits=['$circuit']" "sealgrid_devices=['cpu']" "sealgrid_clients=['sealer']"
     } >"$work/inventory"
 }
 
 # The output goes to last.log, and is kept in ansible.log.
 play() {
     local status=0
-    ANSIBLE_CONFIG=$root/ansible/ansible.cfg ANSIBLE_SSH_CONTROL_PATH_DIR=$work/ssh on_controller \
-        ansible-playbook --inventory "$work/inventory" "$root/ansible/$1" "${@:2}" </dev/null &>"$work/last.log" || status=$?
+    ANSIBLE_CONFIG=$playbooks/ansible.cfg ANSIBLE_SSH_CONTROL_PATH_DIR=$work/ssh on_controller \
+        ansible-playbook --inventory "$work/inventory" "$playbooks/$1" "${@:2}" </dev/null &>"$work/last.log" || status=$?
     printf '\n$ ansible-playbook %s\n' "$*" | cat - "$work/last.log" >>"$work/ansible.log"
     return "$status"
 }
@@ -263,6 +268,82 @@ another_ignite_needs_a_full_restart() {
     expect "two releases are kept" test "$(on gpu1 ls /opt/sealgrid/releases | wc -l)" == 2
 }
 
+# The steps after this one have a new farm, with a circuit whose key a CPU can derive.
+the_last_hosts_are_removed() {
+    passes remove.yml --limit gpu1,gpu2 -e sealgrid_force_drain=true
+    expect "gpu1 has no key left" on gpu1 test ! -e /etc/sealgrid -a ! -e /etc/sealgrid-gateway
+    rm -r "$work/farm"
+}
+
+a_farm_of_the_first_release_is_upgraded() {
+    circuit=window-2KiB
+    gateways=("gpu3 sealgrid_gateway_listen=$(address_of gpu3):9820")
+    sh "$root/ansible/roles/sealgrid/files/unpack" "$work/old.tar.gz" "$work/old"
+    inventory old gpu1 gpu2
+    playbooks=$work/old/ansible passes site.yml
+    inventory first gpu1 gpu2
+    refuses "needs a full restart" upgrade.yml
+    passes upgrade.yml -e sealgrid_full_restart=true
+    runs first gpu1 gpu2
+    expect "gpu3's gateway answers" gateway_sees_the_farm
+}
+
+# usage: page HOST PORT/PATH [OPTION OF CURL...]
+page() { on_controller curl --silent --show-error --fail --noproxy '*' "${@:3}" "http://$(address_of "$1"):$2"; }
+
+a_console_and_state_folders_are_installed() {
+    gateways=("${gateways[0]} sealgrid_gateway_http=$(address_of gpu3):9471")
+    consoles=("gpu3 sealgrid_console_listen=$(address_of gpu3):9830 sealgrid_console_behind_proxy=True")
+    inventory first gpu1 gpu2
+    passes site.yml
+    expect "the console shows gpu2" grep -q "$(address_of gpu2)" <(page gpu3 9830/api/devices)
+    expect "it takes the controller's token" \
+        page gpu3 9830/api/login --output /dev/null --data "{\"token\": \"$(<"$work/farm/console-token")\"}"
+    expect "the gateway can be scraped" grep -q "^sealgrid_gateway_ready 1" <(page gpu3 9471/metrics)
+    expect "it has a journal" on gpu3 test -f /var/lib/sealgrid-gateway/journal.db
+}
+
+status_has() { client status | grep -c -- "$1" >/dev/null; }
+
+# The command is root's, whose processes the node must see.
+a_loan_outlives_a_restart() {
+    # A container has a boot id of its own, but the unit's /proc shows the kernel's. A real host has only one.
+    on gpu1 umount /proc/sys/kernel/random/boot_id
+    on gpu1 systemd-run --quiet --unit=loan sealgrid device lend "$(address_of gpu1):47500" -- sleep infinity
+    await "the loan" logged gpu1 "is paused"
+    on gpu1 systemctl restart sealgrid
+    await "the loan after the restart" status_has "lent to process"
+    refuses "neither paused, lent nor quarantined" derive.yml -e sealgrid_derive_on=gpu1
+    on gpu1 systemctl stop loan
+    await "the card's return" logged gpu1 "device cpu is serving"
+}
+
+a_key_is_derived_once_and_copied() {
+    local key=/var/cache/sealgrid/derived/$circuit.test.derived before
+    refuses "sealgrid_derive_on=HOST" derive.yml
+    passes derive.yml -e sealgrid_derive_on=gpu1
+    expect "gpu2 has gpu1's key" cmp <(on gpu1 cat "$key") <(on gpu2 cat "$key" || echo missing)
+    before=$(processes gpu1 gpu2)
+    passes derive.yml
+    expect "a second run restarts nothing" test "$(processes gpu1 gpu2)" == "$before"
+    runs first gpu1 gpu2
+}
+
+logged_by_a_node() { logged gpu1 "$1" || logged gpu2 "$1"; }
+
+a_connected_member_is_revoked_without_a_restart() {
+    local before
+    before=$(processes gpu1 gpu2)
+    passes revoke.yml -e sealgrid_revoke=members/gpu3-console
+    await "the cut" logged_by_a_node "cutting a connection.*gpu3-console"
+    expect "the nodes ran on" test "$(processes gpu1 gpu2)" == "$before"
+    expect "the client has the list" cmp "$work/farm/ca/ca.crl" "$work/farm/members/sealer/ca.crl"
+    expect "gpu3's gateway answers" gateway_sees_the_farm
+    passes remove.yml --limit gpu3
+    expect "a removed member can be revoked" \
+        "$sealgrid" certs revoke "$work/farm/removed/gpu3-gateway" --ca "$work/farm/ca"
+}
+
 steps=(
     mistakes_are_named_and_start_no_node
     two_bare_hosts_become_a_farm
@@ -277,6 +358,12 @@ steps=(
     gateways_run_alone_and_beside_a_node
     a_broken_gateway_is_rolled_back_behind_its_socket
     another_ignite_needs_a_full_restart
+    the_last_hosts_are_removed
+    a_farm_of_the_first_release_is_upgraded
+    a_console_and_state_folders_are_installed
+    a_loan_outlives_a_restart
+    a_key_is_derived_once_and_copied
+    a_connected_member_is_revoked_without_a_restart
 )
 
 run_steps() {

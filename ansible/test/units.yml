@@ -13,6 +13,11 @@
         src: "{{ playbook_dir }}/../roles/sealgrid/templates/{{ item | regex_replace('-.*[.]service', '.service') }}.j2"
         dest: "{{ folder }}/{{ item }}"
         mode: "0644"
-      loop: [sealgrid.service, sealgrid-gateway.service, sealgrid-gateway.socket, sealgrid-lotus-worker.service]
+      loop:
+        - sealgrid.service
+        - sealgrid-gateway.service
+        - sealgrid-gateway.socket
+        - sealgrid-lotus-worker.service
+        - sealgrid-console.service
       vars:
-        _sealgrid_command: "{{ (item | splitext | first)['sealgrid-' | length:] or 'node' }}"
+        _sealgrid_command: "{{ (item | splitext | first)['sealgrid-' | length :] or 'node' }}"

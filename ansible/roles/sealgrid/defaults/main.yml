@@ -14,8 +14,14 @@ sealgrid_settings: {}
 sealgrid_java_options: ""
 sealgrid_gateway_listen: 127.0.0.1:9820
 sealgrid_gateway_group: sealgrid
+sealgrid_gateway_http: ""
 sealgrid_lotus_miner: ""
 sealgrid_lotus_listen: 127.0.0.1:3457
+sealgrid_lotus_http: ""
+sealgrid_console_listen: 127.0.0.1:9830
+sealgrid_console_https_cert: ""
+sealgrid_console_https_key: ""
+sealgrid_console_behind_proxy: false
 sealgrid_controller_dir: "{{ inventory_dir }}/farm"
 sealgrid_clients: []
 sealgrid_ready_timeout: 1800
@@ -23,3 +29,4 @@ sealgrid_force_drain: false
 sealgrid_full_restart: false
 sealgrid_before_reboot: ""
 sealgrid_derive_on: ""
+sealgrid_revoke: ""

@@ -12,7 +12,7 @@ options:
   service:
     description: The node, or a front end, which has no devices, and is ready once it has logged so.
     type: str
-    choices: [sealgrid, sealgrid-gateway, sealgrid-lotus-worker]
+    choices: [sealgrid, sealgrid-gateway, sealgrid-lotus-worker, sealgrid-console]
     default: sealgrid
   wait:
     description: Wait so many seconds for the node to serve. Fail, with its log, if it does not, or if it exits.
@@ -55,7 +55,7 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 NODE = "sealgrid"
-FRONT_ENDS = ("sealgrid-gateway", "sealgrid-lotus-worker")
+FRONT_ENDS = ("sealgrid-gateway", "sealgrid-lotus-worker", "sealgrid-console")
 LOADED = ("ready", "not serving")
 # A split farm looks for its other half every 10 s, and the smaller half then starts Ignite anew.
 JOIN_SECONDS = 180

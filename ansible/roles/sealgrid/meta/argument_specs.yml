@@ -67,6 +67,10 @@ argument_specs:
         type: str
         default: sealgrid
         description: The group that may use a gateway's unix socket.
+      sealgrid_gateway_http:
+        type: str
+        default: ""
+        description: Where a gateway serves metrics and health, in plain HTTP.
       sealgrid_lotus_miner:
         type: str
         default: ""
@@ -76,6 +80,26 @@ argument_specs:
         type: str
         default: 127.0.0.1:3457
         description: Where a Lotus worker takes its miner's calls, as ADDRESS:PORT.
+      sealgrid_lotus_http:
+        type: str
+        default: ""
+        description: Where a Lotus worker serves metrics and health, in plain HTTP.
+      sealgrid_console_listen:
+        type: str
+        default: 127.0.0.1:9830
+        description: Where a console serves its page.
+      sealgrid_console_https_cert:
+        type: str
+        default: ""
+        description: The console's certificate for HTTPS, as an absolute path on the controller.
+      sealgrid_console_https_key:
+        type: str
+        default: ""
+        description: That certificate's key.
+      sealgrid_console_behind_proxy:
+        type: bool
+        default: false
+        description: Whether a proxy does HTTPS for the console, and decides who may look.
       sealgrid_controller_dir:
         type: path
         description: Where the controller keeps the CA and the certificates. By default farm, beside the inventory.
@@ -104,6 +128,10 @@ argument_specs:
         type: str
         default: ""
         description: The host whose node may be stopped to derive the keys that no host has.
+      sealgrid_revoke:
+        type: str
+        default: ""
+        description: The certificate to revoke, or its folder, from the controller's folder.
   stage:
     short_description: Unpack a release beside the running one, and check it
     options: *options
@@ -118,4 +146,10 @@ argument_specs:
     options: *options
   gateway:
     short_description: Install or upgrade a gateway
+    options: *options
+  console:
+    short_description: Install or upgrade a console
+    options: *options
+  revoke:
+    short_description: Revoke a certificate, and hand out the list
     options: *options

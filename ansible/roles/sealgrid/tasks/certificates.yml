@@ -42,3 +42,8 @@
     mode: "{{ '0400' if item == 'tls.key' else '0444' }}"
   loop: [ca.crt, tls.crt, tls.key]
   diff: false
+
+- name: Hand out the list of revoked certificates
+  ansible.builtin.import_tasks: revocations.yml
+  vars:
+    _sealgrid_told: ["/etc/{{ _sealgrid_service }}"]

@@ -12,6 +12,11 @@
 
 - name: Install the verifying keys
   ansible.builtin.import_tasks: params.yml
+  when: not _sealgrid_is_console
+
+- name: Give a console its token
+  ansible.builtin.import_tasks: console_access.yml
+  when: _sealgrid_is_console
 
 - name: Give a Lotus worker its miner
   ansible.builtin.import_tasks: lotus_miner.yml

@@ -16,6 +16,20 @@
   vars:
     doubled: "{{ sealgrid_settings | list | intersect(_sealgrid_member_settings | list + _sealgrid_node_settings | list + ['cluster', 'insecure']) }}"
 
+# The console would refuse too, but only after the one that runs had been stopped.
+- name: Require HTTPS or a proxy for a console beyond loopback
+  ansible.builtin.assert:
+    that:
+      - (sealgrid_console_https_cert == '') == (sealgrid_console_https_key == '')
+      - on_loopback or sealgrid_console_https_cert != '' or sealgrid_console_behind_proxy | bool
+    fail_msg: >-
+      Beyond loopback a console needs sealgrid_console_behind_proxy, or sealgrid_console_https_cert and
+      sealgrid_console_https_key, which go together.
+    quiet: true
+  vars:
+    on_loopback: "{{ sealgrid_console_listen.startswith(('127.', 'localhost:', '[::1]')) }}"
+  when: _sealgrid_is_console
+
 - name: Unpack the release on the controller
   ansible.builtin.import_tasks: controller.yml
 

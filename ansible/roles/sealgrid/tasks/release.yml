@@ -22,3 +22,10 @@
       ansible.builtin.file:
         path: /opt/{{ _sealgrid_service }}/incoming.tar.gz
         state: absent
+
+# They lie with the release, so that going back to one that lacks an option also drops it.
+- name: Give the release its options
+  ansible.builtin.copy:
+    content: "OPTIONS={{ _sealgrid_options | join(' ') }}\n"
+    dest: "{{ _sealgrid_release_dir }}/options.env"
+    mode: "0644"

@@ -25,4 +25,8 @@
 - name: Uninstall the node
   ansible.builtin.import_tasks: uninstall.yml
   vars:
-    _sealgrid_other_files: [/etc/systemd/system/sealgrid.service, /usr/local/bin/sealgrid, /var/cache/sealgrid]
+    _sealgrid_other_files:
+      - /etc/systemd/system/sealgrid.service
+      - /usr/local/bin/sealgrid
+      - /var/cache/sealgrid
+      - "{{ _sealgrid_state_dir }}"

@@ -21,7 +21,8 @@
   ansible.builtin.command:
     cmd: >-
       /opt/{{ _sealgrid_service }}/as-node timeout {{ sealgrid_ready_timeout }}
-      /opt/{{ _sealgrid_service }}/current/bin/sealgrid {{ _sealgrid_lotus_arguments }} --drain
+      /opt/{{ _sealgrid_service }}/current/bin/sealgrid lotus-worker --drain
+      {{ _sealgrid_later_options[_sealgrid_command] | join(' ') }}
     removes: /var/lib/{{ _sealgrid_service }}/lotus-calls/*
   when: _sealgrid_command == 'lotus-worker'
 

@@ -3,6 +3,7 @@
 _sealgrid_command: node
 _sealgrid_is_node: "{{ _sealgrid_command == 'node' }}"
 _sealgrid_is_gateway: "{{ _sealgrid_command == 'gateway' }}"
+_sealgrid_is_console: "{{ _sealgrid_command == 'console' }}"
 _sealgrid_suffix: "{{ '' if _sealgrid_is_node else '-' ~ _sealgrid_command }}"
 _sealgrid_service: sealgrid{{ _sealgrid_suffix }}
 _sealgrid_member: "{{ inventory_hostname }}{{ _sealgrid_suffix }}"
@@ -44,7 +45,34 @@ _sealgrid_node_settings:
 _sealgrid_all_settings: >-
   {{ _sealgrid_member_settings | combine(_sealgrid_node_settings if _sealgrid_is_node else {}, sealgrid_settings) }}
 
-_sealgrid_lotus_arguments: lotus-worker --listen {{ sealgrid_lotus_listen }} --state /var/lib/{{ _sealgrid_service }}
+_sealgrid_state_dir: /var/lib/sealgrid-{{ _sealgrid_command }}
+
+# The first release has messages of version 3, and no --state or gateway --http.
+_sealgrid_options: >-
+  {{ _sealgrid_later_options[_sealgrid_command] | select | list if _sealgrid_manifest.messages > 3 else [] }}
+_sealgrid_later_options:
+  node:
+    - --state={{ _sealgrid_state_dir }}
+  gateway:
+    - --state={{ _sealgrid_state_dir }}
+    - "{{ '--http=' ~ sealgrid_gateway_http if sealgrid_gateway_http else '' }}"
+  lotus-worker:
+    - --state={{ _sealgrid_state_dir }}
+    - --listen={{ sealgrid_lotus_listen }}
+    - "{{ '--http=' ~ sealgrid_lotus_http if sealgrid_lotus_http else '' }}"
+  console:
+    - --listen={{ sealgrid_console_listen }}
+    - --token-file=/etc/sealgrid-console/token
+    - "{{ '--https-cert=/etc/sealgrid-console/https.crt' if sealgrid_console_https_cert else '' }}"
+    - "{{ '--https-key=/etc/sealgrid-console/https.key' if sealgrid_console_https_key else '' }}"
+    - "{{ '--behind-proxy' if sealgrid_console_behind_proxy | bool else '' }}"
+
+# By their names on the host.
+_sealgrid_console_files: >-
+  {{ {'token': _sealgrid_controller_dir ~ '/console-token', 'https.crt': sealgrid_console_https_cert | expanduser,
+      'https.key': sealgrid_console_https_key | expanduser} | dict2items | selectattr('value') | items2dict }}
+
+_sealgrid_revocations: "{{ _sealgrid_controller_dir }}/ca/ca.crl"
 
 _sealgrid_environment: >-
   {{ _sealgrid_common_environment
@@ -69,8 +97,12 @@ _sealgrid_front_end_revision:
   settings: "{{ _sealgrid_all_settings }}"
   unit: "{{ _sealgrid_revision.unit }}"
   certificates: "{{ _sealgrid_revision.certificates }}"
+  options: "{{ _sealgrid_options }}"
+  access: "{{ query('ansible.builtin.file', *_sealgrid_console_files.values()) | join | hash('sha256') if _sealgrid_is_console else '' }}"
 
 _sealgrid_outdated: "{{ _sealgrid_before.revision != _sealgrid_revision }}"
 
 # A card that was bad before is no reason to stop or to roll back.
 _sealgrid_sound_devices: "{{ _sealgrid_before.devices | dict2items | rejectattr('value', '==', 'quarantined') | map(attribute='key') }}"
+_sealgrid_own_devices: >-
+  {{ _sealgrid_before.devices | dict2items | selectattr('value', 'in', ['serving', 'drained']) | map(attribute='key') }}
