@@ -12,7 +12,7 @@ public final class HeapCost {
     private static final long MEGABYTE = 1_000_000;
 
     /** The dictionary of {@code xz -9}, and twice the largest sector: a non-interactive one has 126 partitions. */
-    private static final long ANY_SECTOR = (66L << 20) + 2 * 126 * MEGABYTE;
+    public static final long ANY_SECTOR = (66L << 20) + 2 * 126 * MEGABYTE;
 
     private HeapCost() {}
 

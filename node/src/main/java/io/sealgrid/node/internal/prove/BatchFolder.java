@@ -2,6 +2,7 @@ package io.sealgrid.node.internal.prove;
 
 import static java.util.Comparator.comparing;
 
+import io.sealgrid.node.internal.intake.HeapCost;
 import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.aggregate.SealBatch;
 import io.sealgrid.proofs.host.Workers;
@@ -18,9 +19,6 @@ import java.util.function.LongConsumer;
 
 /** A folder of jobs as one batch, in the order of the sectors' numbers, as Lotus and Curio send theirs. */
 final class BatchFolder {
-    /** A non-interactive job takes over 100 MB while it is read. */
-    private static final int MAX_READERS = 8;
-
     private final List<Path> files;
     private final JobOptions options;
     private final Progress progress;
@@ -53,7 +51,7 @@ final class BatchFolder {
         NavigableMap<Path, Entry> entries = new ConcurrentSkipListMap<>();
         NavigableMap<Path, String> faults = new ConcurrentSkipListMap<>();
         LongConsumer done = progress.begin("reading the jobs", files.size());
-        new Workers(Math.min(MAX_READERS, Workers.all().threads())).forRanges(files.size(), 1, (index, _) -> {
+        new Workers(readers()).forRanges(files.size(), 1, (index, _) -> {
             Path file = files.get((int) index);
             try {
                 entries.put(file, new Entry(statementOf(file), proofOf.apply(file)));
@@ -69,6 +67,12 @@ final class BatchFolder {
         return entries.values().stream()
                 .sorted(comparing(entry -> entry.statement().sector(), Long::compareUnsigned))
                 .toList();
+    }
+
+    /** As many as fit the heap with room to spare, since a job's size shows only once it has been read. */
+    private static int readers() {
+        long fitting = Runtime.getRuntime().maxMemory() * 3 / 4 / HeapCost.ANY_SECTOR;
+        return Math.clamp(fitting, 1, Workers.all().threads());
     }
 
     private SealStatement statementOf(Path file) {
