@@ -41,8 +41,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class AggregatorTest {
-    /** Too big to keep. {@code -Dbatches=DIR} names a folder that has them as {@code NAME.json}. */
-    private static final List<String> LARGE = List.of("ni-32GiB-2", "porep-32GiB-819");
+    /** Too big to keep. {@code -Dbatches=DIR} names a folder that has it as {@code NAME.json}. */
+    private static final String LARGE = "porep-32GiB-819";
 
     private static final Randomness OTHER = new Randomness("07".repeat(32));
     private static final SealBatch FOUR = ReferenceFiles.batch("porep-2KiB-4");
@@ -57,7 +57,7 @@ class AggregatorTest {
     static void writeParameters() {
         ReferenceFiles.writeVerifyingKey("porep-2KiB", params);
         ReferenceFiles.writeVerifyingKey("porep-32GiB", params);
-        ReferenceFiles.writeAggregationFile(params);
+        new ParameterFolder(params, true).writeTestAggregationFile("test", 256, Progress.NONE);
         aggregator = new Aggregator(params, true);
         ofFour = aggregator.aggregate(FOUR);
     }
@@ -73,7 +73,7 @@ class AggregatorTest {
     @MethodSource("answers")
     void theAggregateIsFilecoinsByteForByte(JsonNode answer) {
         String name = answer.required("batch").asText();
-        SealBatch batch = (LARGE.contains(name) ? large(name) : ReferenceFiles.batch(name))
+        SealBatch batch = (name.equals(LARGE) ? large(name) : ReferenceFiles.batch(name))
                 .withVersion(answer.required("version").asInt() == 1 ? AggregateVersion.V1 : AggregateVersion.V2);
 
         assertThat(Hashing.sha256().hashBytes(aggregator.aggregate(batch)))
@@ -162,6 +162,18 @@ class AggregatorTest {
                 .hasMessage("bad proofs in 4 of 5 sectors. Sectors 1, 5: the proof does not verify. Sector 2: the proof"
                         + " has 7 bytes, not 192. Sector 4: B of the proof: the point is outside the subgroup");
         assertThat(stages).containsOnly("checking the proofs");
+    }
+
+    /** Each of these sectors is a group of its own for the check. */
+    @Test
+    void oneBadPartitionIsFoundInAnyGroupOfSectors() {
+        SealBatch two = ReferenceFiles.batch("ni-32GiB-2");
+        byte[] last = two.proofs().getLast().clone();
+        System.arraycopy(last, 0, last, last.length - Proof.BYTES, Proof.BYTES);
+
+        assertThatThrownBy(() ->
+                        aggregator.aggregate(two.withProofs(List.of(two.proofs().getFirst(), last))))
+                .hasMessage("bad proofs in 1 of 2 sectors. Sector 2: the proof does not verify");
     }
 
     @Test
