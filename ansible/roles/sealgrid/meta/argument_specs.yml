@@ -42,7 +42,7 @@ argument_specs:
       sealgrid_aggregation:
         type: bool
         default: false
-        description: Whether to fetch and check the .srs file too, which a gateway needs for non-interactive sectors.
+        description: Whether to fetch and check the .srs file too, which a front end needs for non-interactive sectors.
       sealgrid_test_params:
         type: bool
         default: false

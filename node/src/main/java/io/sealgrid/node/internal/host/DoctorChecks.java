@@ -160,7 +160,7 @@ final class DoctorChecks {
         }
         try {
             unhashed.checkAggregationFile(Progress.NONE);
-            return Finding.ok("the .srs file for aggregation is whole; 'params check' also hashes it");
+            return Finding.ok("the .srs file for aggregation is whole; 'params check --aggregation' also hashes it");
         } catch (InvalidInputException fault) {
             return Finding.warn(String.valueOf(fault.getMessage()), "run 'sealgrid params fetch --aggregation'");
         }
