@@ -56,6 +56,7 @@ class BatchReaderTest {
             "AggregateProof":1        | "AggregateProof":2    | /AggregateProof must be 1 for
             "Miner"                   | "Other"               | the batch has no Miner
             "SealProof"               | "UpdateProof"         | a batch of SnapDeals
+            "SealedCID"               | "NewSealedSectorCID"  | a batch of SnapDeals
             "Infos"                   | "Other"               | it has no Infos
             "Number":2                | "Number":1            | sector 1 twice
             "InteractiveRandomness"   | "Other"               | sector 1 has no InteractiveRandomness

@@ -109,9 +109,7 @@ public final class JsonBatch {
                 case "aggregateproof" -> version = version();
                 case "infos" -> infos = list(this::info);
                 case "proofs" -> proofs = list(() -> bytes(MAX_PROOF_BYTES));
-                case "updateproof" ->
-                    throw new InvalidInputException(
-                            "this is a batch of SnapDeals, of which the chain takes no aggregate");
+                case "updateproof" -> throw ofUpdates();
                 default -> json.skip();
             }
         }
@@ -126,6 +124,10 @@ public final class JsonBatch {
         }
         SealBatch batch = SealBatch.of(sectors).withVersion(version);
         return proofs.isEmpty() ? batch : batch.withProofs(proofs);
+    }
+
+    private static InvalidInputException ofUpdates() {
+        return new InvalidInputException("this is a batch of SnapDeals, of which the chain takes no aggregate");
     }
 
     private MinerId miner() throws IOException {
@@ -154,6 +156,8 @@ public final class JsonBatch {
                 case "unsealedcid" -> commD = CommitmentCid.UNSEALED.read(json);
                 case "randomness" -> ticket = randomness();
                 case "interactiverandomness" -> seed = randomness();
+                // UpdateProof may come after the Infos.
+                case "newsealedsectorcid" -> throw ofUpdates();
                 default -> json.skip();
             }
         }
