@@ -101,6 +101,8 @@ final class Database implements AutoCloseable {
                     .formatted(file, version, VERSION));
         }
         try (Statement statement = connection.createStatement()) {
+            // A search may read the whole history, which takes fewer calls with large pages. Old files keep theirs.
+            statement.executeUpdate("PRAGMA page_size = 16384");
             // With a write-ahead log, readers and the writer do not wait for each other.
             statement.executeUpdate("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
             connection.setAutoCommit(false);

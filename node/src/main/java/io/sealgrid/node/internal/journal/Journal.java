@@ -55,6 +55,7 @@ public final class Journal implements History, AutoCloseable {
     private @Nullable Database database;
     private boolean orphansEnded;
     private long forgotMillis;
+    private long droppedAtLastCommit;
 
     private Journal(Path file, Duration kept) {
         this.file = file;
@@ -166,7 +167,12 @@ public final class Journal implements History, AutoCloseable {
         for (Job job : batch) {
             JournalWrites.record(journal, job);
         }
+        long droppedNow = queue.isEmpty() ? dropped.get() : droppedAtLastCommit;
+        if (droppedNow > droppedAtLastCommit) {
+            JournalWrites.forgetUnfinished(journal);
+        }
         journal.commit();
+        droppedAtLastCommit = droppedNow;
         batch.clear();
         if (!writeFault.isEmpty()) {
             writeFault = "";

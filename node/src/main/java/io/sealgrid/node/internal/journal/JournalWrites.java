@@ -50,6 +50,11 @@ final class JournalWrites {
         }
     }
 
+    /** Once entries have been missed, any of these may have ended well, and the next start must not call it failed. */
+    static void forgetUnfinished(Database journal) throws SQLException {
+        journal.update("DELETE FROM unfinished");
+    }
+
     static void forgetBefore(Database journal, long millis) throws SQLException {
         journal.update("DELETE FROM job WHERE submitted < ?", millis);
         journal.update("DELETE FROM timeline WHERE submitted < ?", millis);

@@ -128,11 +128,17 @@ class JournalTest {
             for (int i = 0; i < 2 * Journal.MAX_QUEUED; i++) {
                 journal.record(CUT_OFF);
             }
+            journal.record(CUT_OFF.toBuilder().setState(Job.State.PROVED).build());
             assertThat(journal.fault()).startsWith("cannot write its journal: ");
 
             Files.createDirectory(file.getParent());
             await(() -> journal.fault().startsWith("its journal has missed "));
             assertThat(journal.list(ALL)).hasSameSizeAs(FEW);
+        }
+        try (Journal journal = Journal.open(file, FOR_GOOD)) {
+            assertThat(journal.startingWith("cut"))
+                    .as("a job whose end was missed")
+                    .noneMatch(job -> job.getState() == Job.State.FAILED);
         }
     }
 
