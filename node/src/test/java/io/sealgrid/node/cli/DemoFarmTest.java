@@ -13,8 +13,11 @@ import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.testing.Http;
 import io.sealgrid.node.testing.TestFarm;
 import io.sealgrid.proofs.params.ParameterFolder;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +66,18 @@ class DemoFarmTest {
         } finally {
             thread.interrupt();
             assertThat(demo.get()).isTrue();
+        }
+    }
+
+    @Test
+    void anAddressThatCannotServeIsNamedBeforeParametersAreMade() throws IOException {
+        Map<String, String> cache = Map.of("XDG_CACHE_HOME", state.toString());
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String listen = "--listen=127.0.0.1:" + taken.getLocalPort();
+
+            assertThat(Run.in(cache, "demo", "--farm", listen).err()).contains("choose another --listen");
+            assertThat(Run.in(cache, "demo", listen).err()).contains("--listen needs --farm");
+            assertThat(state).isEmptyDirectory();
         }
     }
 }

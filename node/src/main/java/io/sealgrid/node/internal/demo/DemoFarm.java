@@ -22,7 +22,6 @@ import io.sealgrid.proofs.InvalidInputException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -40,7 +39,7 @@ import org.slf4j.event.Level;
 public record DemoFarm(Context context, Path params, Path state, NodePlan.KeySource keys, List<DemoFeed> feeds) {
     /** Until the thread is interrupted. */
     public void run(HostAndPort listen) throws IOException {
-        requireLoopback(listen);
+        requireUsable(listen);
         String token = Login.randomToken();
         Exposure exposure = new Exposure(listen, Optional.of(new Login(token)), Optional.empty(), false);
         HostAndPort first = freeAddress();
@@ -91,10 +90,20 @@ public record DemoFarm(Context context, Path params, Path state, NodePlan.KeySou
         return node;
     }
 
-    private static void requireLoopback(HostAndPort listen) throws UnknownHostException {
-        if (!InetAddress.getByName(listen.getHost()).isLoopbackAddress()) {
+    /** The console starts last, which on the first run is minutes later. */
+    private static void requireUsable(HostAndPort listen) {
+        try {
+            InetAddress host = InetAddress.getByName(listen.getHost());
+            if (!host.isLoopbackAddress()) {
+                throw new InvalidInputException(
+                        "the demo listens on loopback alone; 'ssh -L' reaches it from another host");
+            }
+            new ServerSocket(listen.getPort(), 1, host).close();
+        } catch (IOException unusable) {
             throw new InvalidInputException(
-                    "the demo listens on loopback alone; 'ssh -L' reaches it from another host");
+                    "cannot serve the console on %s: %s; choose another --listen"
+                            .formatted(listen, unusable.getMessage()),
+                    unusable);
         }
     }
 

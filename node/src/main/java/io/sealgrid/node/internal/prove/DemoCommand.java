@@ -17,6 +17,7 @@ import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.node.internal.process.ExitCode;
 import io.sealgrid.node.output.ProgressBar;
 import io.sealgrid.node.server.NodePlan.KeySource;
+import io.sealgrid.proofs.InvalidInputException;
 import io.sealgrid.proofs.input.SectorReader;
 import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.porep.Sector;
@@ -27,6 +28,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,7 +58,8 @@ public final class DemoCommand implements Callable<Integer> {
             names = "--listen",
             paramLabel = "HOST:PORT",
             description = "Where the console of --farm is. Default: " + ConsoleCommand.DEFAULT_ADDRESS + ".")
-    HttpAddress listen = HttpAddress.parse(ConsoleCommand.DEFAULT_ADDRESS);
+    @Nullable
+    HttpAddress listen;
 
     public DemoCommand(Context context) {
         this.context = context;
@@ -64,6 +67,9 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, IOException {
+        if (listen != null && !farm) {
+            throw new InvalidInputException("--listen needs --farm");
+        }
         Sector sector;
         try (InputStream in = Resources.getResource(DemoCommand.class, JOB).openStream()) {
             sector = SectorReader.read(in);
@@ -74,7 +80,7 @@ public final class DemoCommand implements Callable<Integer> {
             try (ProgressBar bar = context.progressBar()) {
                 KeySource keys = keys(new ParameterFolder(dir, true), bar);
                 new DemoFarm(context, dir, dir.resolveSibling("demo-state"), keys, DemoFeed.around(sector))
-                        .run(listen.value());
+                        .run((listen == null ? HttpAddress.parse(ConsoleCommand.DEFAULT_ADDRESS) : listen).value());
             }
             return ExitCode.OK;
         }
