@@ -87,8 +87,24 @@ class ConsolePageTest {
             }
             browser.sees("The console has lost the farm", "This page is from");
             browser.photograph("lost");
+            try (Node _ = startNode()) {
+                browser.sees("Live", "No front end is up");
+                lookWithoutAToken(browser, cluster);
+            }
             assertThat(browser.errors()).isEmpty();
         }
+    }
+
+    private static void lookWithoutAToken(Browser browser, String cluster) throws InterruptedException {
+        HostAndPort address = TestFarm.freeAddress();
+        try (Background console = new Background("console", "--listen=" + address, cluster)) {
+            console.awaitListening(address);
+            browser.open("http://" + address + "/#/devices?q=GPU-1");
+            browser.sees("Read-only", "GPU-1", "serving");
+            browser.seesNo("GPU-0");
+            assertThat(browser.count("button")).isZero();
+        }
+        browser.sees("The console's server does not answer.");
     }
 
     private Node startNode() {
@@ -149,6 +165,10 @@ class ConsolePageTest {
         browser.press("Devices");
         browser.sees("gone");
         browser.photograph("devices");
+        browser.press("Resume GPU-1 of " + other);
+        browser.sees("Resume GPU-1 of " + other + "?");
+        browser.press("Resume");
+        browser.seesNo("paused");
         browser.press("Resume node " + other);
         browser.sees("Resume node " + other + "?");
         browser.press("Resume");

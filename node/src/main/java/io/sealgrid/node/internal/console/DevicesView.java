@@ -30,6 +30,7 @@ public record DevicesView(List<Node> nodes) {
     /**
      * One card.
      *
+     * @param state as {@code status} has it, but {@code lent} for a pause that no order ends
      * @param circuits those whose SRS is in the host's memory
      * @param resident those that it is ready to prove
      * @param speed against the other cards of its model
@@ -97,7 +98,7 @@ public record DevicesView(List<Node> nodes) {
         return new Device(
                 device.id(),
                 device.name(),
-                device.state(),
+                device.state().equals("paused") && device.reason().startsWith("lent ") ? "lent" : device.state(),
                 device.reason(),
                 device.use().busy(),
                 device.work().running().size(),

@@ -70,6 +70,18 @@ class ViewsTest {
                         "warning: The SnapDeals update of f01234/7 failed 20 s ago: why.");
     }
 
+    @Test
+    void aLentCardIsToldApartFromAPausedOne() {
+        Look look = look(
+                Answer.getDefaultInstance(),
+                device("a", "H100", "paused", ""),
+                device("b", "H100", "paused", "lent to process 7"));
+
+        assertThat(OverviewView.of(look).problems())
+                .extracting(Problem::text)
+                .containsExactly("1 device of node n is lent.", "1 device of node n is paused.");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             f01234        | 1234 | -1 | ''
@@ -103,11 +115,15 @@ class ViewsTest {
     }
 
     private static NodeStatus.Device device(String id, String model) {
+        return device(id, model, "serving", "");
+    }
+
+    private static NodeStatus.Device device(String id, String model, String state, String reason) {
         return new NodeStatus.Device(
                 id,
                 model,
-                "serving",
-                "",
+                state,
+                reason,
                 List.of(),
                 List.of(),
                 new NodeStatus.Work(3, List.of(), 0, 0),

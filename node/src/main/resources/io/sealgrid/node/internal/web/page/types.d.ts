@@ -148,5 +148,4 @@ interface ChartData {
   span: [number, number];
   /** A bar for each day of UTC, and not a line. */
   daily?: boolean;
-  whole?: boolean;
 }

@@ -8,6 +8,9 @@ import { NONE, badge, choices, empty, heading, meter, search } from "../parts/wi
 /** @param {Device} device @returns {boolean} */
 const needsAttention = (device) => device.state !== "serving" || device.slow || device.hot;
 
+/** Only its command's end takes a lent card back. @param {Device} device @returns {boolean} */
+const canResume = (device) => !["serving", "lent"].includes(device.state);
+
 /** @type {Page} */
 export async function devices({ query }) {
   /** @type {{nodes: FarmNode[]}} */
@@ -22,14 +25,21 @@ export async function devices({ query }) {
     .sort((one, other) => Number(one.cards.length > 0) - Number(other.cards.length > 0) || one.node.name.localeCompare(other.node.name, "en", { numeric: true }));
   const all = nodes.flatMap((node) => node.devices);
   const watts = sum(all, (device) => device.watts ?? 0);
-  return html`${heading("Devices", `${count(all.length, "device")} on ${count(nodes.length, "node")}${watts > 0 ? `, drawing ${number(watts / 1000, 1)} kW` : ""}`)}
+  const missing = nodes.filter((node) => ["gone", "silent"].includes(node.state)).length;
+  const summary = [
+    `${count(all.length, "device")} on ${count(nodes.length - missing, "node")}`,
+    watts > 0 ? `, drawing ${number(watts / 1000, 1)} kW` : "",
+    missing > 0 ? `; ${count(missing, "node")} missing` : "",
+  ];
+  return html`${heading("Devices", summary.join(""))}
     <div class="filters">
-      ${search(text, "Host, model or UUID")} ${choices("show", show, [["", "All"], ["attention", `Needs attention (${all.filter(needsAttention).length})`]])}
+      ${search(text, "Host, model or UUID")} ${choices("show", show, [["", "All"], ["attention", `Needs attention (${all.filter(needsAttention).length + missing})`]])}
     </div>
     ${repeat(shown, ({ node }) => node.name, ({ node, cards }) => host(node, cards))}
     ${shown.length === 0 ? empty("No device matches", "Try another search, or show all.") : nothing}
     <p class="footnote">
-      Speed is against the other cards of the same model. A filled SRS is on the card, and an outlined one in its host's memory.
+      Load is the busy share of the last minute; under it are the partitions held, and those proved a minute. Speed is against the other cards of the same model.
+      A filled SRS is on the card, and an outlined one in its host's memory.
     </p>`;
 }
 
@@ -40,7 +50,7 @@ function host(node, cards) {
     <header>
       <h2>${node.name} ${badge(node.state)} <small>${note}</small></h2>
       <div class="tools">
-        ${node.devices.some((device) => device.state !== "serving") ? orderButton("resume", node.name) : nothing}
+        ${node.devices.some(canResume) ? orderButton("resume", node.name) : nothing}
         ${node.devices.some((device) => device.state === "serving") ? orderButton("drain", node.name) : nothing}
       </div>
     </header>
@@ -83,7 +93,7 @@ function row(node, card) {
           return html`<span class="chip ${resident ? "filled" : ""}" title=${resident ? "On the card" : "In its host's memory"}>${circuit}</span>`;
         })}
       </td>
-      <td class="num act">${orderButton(card.state === "serving" ? "pause" : "resume", node.name, card.id)}</td>
+      <td class="num act">${card.state === "lent" ? nothing : orderButton(canResume(card) ? "resume" : "pause", node.name, card.id)}</td>
     </tr>
     ${card.reason ? html`<tr class="reason"><td colspan="9">${card.reason}</td></tr>` : nothing}`;
 }

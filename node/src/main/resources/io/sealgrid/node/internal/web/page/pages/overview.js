@@ -22,17 +22,18 @@ export async function overview({ query }) {
     times: activity.points.map((point) => point.time),
     span: [Math.max(activity.start_seconds, Math.min(activity.points[0]?.time ?? 0, activity.end_seconds - 60)), activity.end_seconds],
   };
-  return html`${heading("Overview", `${count(farm.devices, "device")} on ${count(farm.hosts, "host")}`, choices("range", range, RANGES))}
+  return html`${heading("Overview", `${count(farm.devices, "device")} on ${count(farm.hosts, "host")}`)}
     ${problems(farm.problems)}
     <dl class="stats">
       ${stat("Sectors an hour", number(rates.at(-1) ?? 0), `${number(activity.sectors)} in the last ${new Map(RANGES).get(range)?.replace(/^1 /, "")}`)}
-      ${stat("Jobs waiting", number(waiting), oldest > 0 ? `oldest is ${duration(oldest)} old` : "no backlog")}
+      ${stat("Jobs waiting", number(waiting), waiting > 0 ? `oldest job is ${duration(oldest)} old` : "for a device")}
       ${stat("Jobs proving", number(sum(farm.backlog, (kind) => kind.proving)), `from ${count(farm.front_ends.length, "front end")}`)}
       ${stat("Devices serving", `${farm.serving} of ${farm.devices}`, `${percent(farm.busy)} busy`)}
     </dl>
+    <div class="heading"><h2>Over time</h2><div class="tools">${choices("range", range, RANGES)}</div></div>
     <div class="columns">
       ${chart({ ...axis, name: "Sectors an hour", values: rates }, `mean of ${duration(activity.mean_seconds).replace(".0", "")}`)}
-      ${chart({ ...axis, name: "Backlog", values: activity.points.map((point) => point.backlog), whole: true }, "unfinished jobs")}
+      ${chart({ ...axis, name: "Backlog", values: activity.points.map((point) => point.backlog) }, "unfinished jobs")}
       ${circuits(farm.circuits)} ${frontEnds(farm.front_ends)}
     </div>`;
 }

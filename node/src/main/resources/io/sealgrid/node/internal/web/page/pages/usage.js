@@ -1,6 +1,6 @@
 import { html } from "lit-html";
 import { get } from "../api.js";
-import { count, duration, kindName, number, percent, sum } from "../format.js";
+import { count, kindName, number, percent, sum } from "../format.js";
 import { csvButton } from "../parts/actions.js";
 import { chart } from "../parts/chart.js";
 import { choices, empty, heading, meter, sources, stat } from "../parts/widgets.js";
@@ -29,7 +29,7 @@ export async function usage({ query }) {
   const byDay = Map.groupBy(rows, (row) => Date.parse(row.day) / 1000);
   /** @param {string} name @param {(row: UsageRow) => number} value @returns {View} */
   const daily = (name, value) =>
-    chart({ name, times, values: times.map((time) => sum(byDay.get(time) ?? [], value)), span: [first - DAY / 2, first + (times.length - 0.5) * DAY], daily: true, whole: true }, "a day");
+    chart({ name, times, values: times.map((time) => sum(byDay.get(time) ?? [], value)), span: [first - DAY / 2, first + (times.length - 0.5) * DAY], daily: true }, "a day");
   const seconds = sum(rows, (row) => row.gpu_seconds);
   const sectors = rows.filter((row) => ["porep", "snap"].includes(row.kind));
   return html`${heading("Usage", "What was proved for whom, by days of UTC", html`${choices("days", days, PERIODS)} ${csvButton("usage.csv", { days })}`)}
@@ -38,8 +38,8 @@ export async function usage({ query }) {
       : html`<dl class="stats">
             ${stat("Proofs", number(sum(rows, (row) => row.proofs)), `for ${count(new Set(rows.flatMap((row) => row.miner ?? [])).size, "miner")}`)}
             ${stat("Sectors", number(sum(sectors, (row) => row.proofs)), "sealed or updated")}
-            ${stat("GPU seconds", number(seconds), seconds < 48 * 3600 ? duration(seconds) : `${number(seconds / 3600)} h`)}
-            ${stat("Failed", number(sum(rows, (row) => row.failed)), "jobs")}
+            ${stat("GPU seconds", number(seconds, seconds < 1000 ? 1 : 0), `${number(seconds / 3600, seconds < 36000 ? 2 : 0)} GPU hours`)}
+            ${stat("Failed", number(sum(rows, (row) => row.failed)), `of ${count(sum(rows, (row) => row.proofs + row.failed), "job")}`)}
           </dl>
           <div class="columns">${daily("Proofs", (row) => row.proofs)} ${daily("GPU seconds", (row) => row.gpu_seconds)}</div>
           ${table(rows, by, seconds)}`}

@@ -64,12 +64,13 @@ class TimeChart extends HTMLElement {
       ...(first.daily && { tzDate: (/** @type {number} */ seconds) => uPlot.tzDate(new Date(1000 * seconds), "Etc/UTC") }),
       scales: {
         x: { range: () => (this.#data ?? first).span },
-        y: { range: (_, __, most) => [0, Math.max(1.1 * most, 1)] },
+        y: { range: (_, __, most) => [0, 1.1 * Math.max(most, 1)] },
       },
       axes: [
         {
           ...axis,
-          size: 28,
+          size: 32,
+          gap: 10,
           space: 80,
           grid: { show: false },
           ...(first.daily && { incrs: DAY_STEPS }),
@@ -80,7 +81,7 @@ class TimeChart extends HTMLElement {
           size: 48,
           space: 36,
           grid: { stroke: colour("--line"), width: 1 },
-          ...(first.whole && { incrs: WHOLE_STEPS }),
+          incrs: WHOLE_STEPS,
           values: (_, ticks) => ticks.map((tick) => tick.toLocaleString("en", { notation: "compact" })),
         },
       ],

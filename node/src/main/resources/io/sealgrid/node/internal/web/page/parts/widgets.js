@@ -1,7 +1,7 @@
 // The small pieces that pages share.
 
 import { html, nothing } from "lit-html";
-import { clock, count, sentence } from "../format.js";
+import { clock, sentence } from "../format.js";
 import { hrefWith, refreshNow } from "../route.js";
 
 /** @type {Map<string, string>} */
@@ -61,6 +61,6 @@ export function sources(from) {
   const each = from.front_ends.map((one) => `${one.name} since ${clock(one.history_since)}${one.journal ? "" : " (no journal)"}`);
   return html`${from.gaps.map((gap) => html`<p class="notice warn">${sentence(`this may be incomplete: ${gap}`)}</p>`)}
     <p class="footnote">
-      ${each.length === 0 ? "No front end is up, so the farm has no history." : `From the ${count(each.length, "front end")} now up: ${each.join(", ")}.`}
+      ${each.length === 0 ? "No front end is up, so the farm has no history." : `The history is that of the front ends that are up: ${each.join(", ")}.`}
     </p>`;
 }
