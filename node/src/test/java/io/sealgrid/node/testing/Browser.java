@@ -26,6 +26,7 @@ import org.openqa.selenium.logging.LogEntry;
 public final class Browser implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final int WIDE = 1280;
+    private static final int TABLET = 700;
     private static final int NARROW = 360;
 
     private final ChromeDriver driver;
@@ -101,10 +102,10 @@ public final class Browser implements AutoCloseable {
         return driver.findElements(By.cssSelector(selector)).size();
     }
 
-    /** Takes a picture at a desk's width and at a phone's, and checks that nothing is cut off in either. */
+    /** Takes a picture at the width of a phone, a tablet and a desk, and checks that nothing is cut off in any. */
     public void photograph(String name) throws IOException, InterruptedException {
         Path folder = Files.createDirectories(Path.of("target", "screenshots"));
-        for (int width : List.of(NARROW, WIDE)) {
+        for (int width : List.of(NARROW, TABLET, WIDE)) {
             resize(width, 800);
             await(
                     name + " within a width of " + width,

@@ -46,6 +46,9 @@ export async function devices({ query }) {
 /** @param {FarmNode} node @param {Device[]} cards @returns {View} */
 function host(node, cards) {
   const note = node.last_seen ? `last seen at ${clock(node.last_seen)}` : node.reason || `up ${duration(node.uptime_seconds)}`;
+  // Most nodes have one sector size, which need not be repeated for every kind and card.
+  const [first = "", ...others] = new Set(cards.flatMap((card) => card.circuits).map((circuit) => circuit.replace(/.*-/, "")));
+  const size = others.length === 0 ? first : "";
   return html`<section class="card node">
     <header>
       <h2>${node.name} ${badge(node.state)} <small>${note}</small></h2>
@@ -60,18 +63,18 @@ function host(node, cards) {
           <thead>
             <tr>
               <th>Device</th><th>State</th><th>Load</th><th class="num">Speed</th><th class="num">Memory</th><th class="num">Temp.</th>
-              <th class="num">Power</th><th>SRS</th><th><span class="unseen">Actions</span></th>
+              <th class="num">Power</th><th>SRS ${size}</th><th><span class="unseen">Actions</span></th>
             </tr>
           </thead>
-          <tbody>${repeat(cards, (card) => card.id, (card) => row(node, card))}</tbody>
+          <tbody>${repeat(cards, (card) => card.id, (card) => row(node, card, size))}</tbody>
         </table>`}
   </section>`;
 }
 
-/** @param {FarmNode} node @param {Device} card @returns {View} */
-function row(node, card) {
+/** @param {FarmNode} node @param {Device} card @param {string} size that of all its circuits, if any @returns {View} */
+function row(node, card, size) {
   return html`<tr>
-      <td class="lead"><b title=${card.id}>${shortDevice(card.id)}</b><small class="below" title=${card.model}>${card.model}</small></td>
+      <td class="lead"><b title=${card.id}>${shortDevice(card.id)}</b><small class="below" title=${card.model}>${card.model.replace(/^NVIDIA (GeForce )?/, "")}</small></td>
       <td class="corner">${badge(card.state)}</td>
       <td data-label="Load">
         ${meter(card.busy, percent(card.busy))}<small class="below">${card.running} of ${card.depth} · ${number(card.partitions_per_minute, 1)}/min</small>
@@ -86,11 +89,11 @@ function row(node, card) {
       <td data-label="Power" class="num">
         ${card.watts === null ? NONE : `${number(card.watts)} W`}${card.limit_watts === null ? nothing : html`<small class="below">of ${number(card.limit_watts)}</small>`}
       </td>
-      <td data-label="SRS" class="full">
+      <td data-label="SRS ${size}" class="full">
         ${card.circuits.length === 0 ? NONE : nothing}
         ${card.circuits.map((circuit) => {
           const resident = card.resident.includes(circuit);
-          return html`<span class="chip ${resident ? "filled" : ""}" title=${resident ? "On the card" : "In its host's memory"}>${circuit}</span>`;
+          return html`<span class="chip ${resident ? "filled" : ""}" title=${resident ? "On the card" : "In its host's memory"}>${size ? circuit.replace(`-${size}`, "") : circuit}</span>`;
         })}
       </td>
       <td class="num act">${card.state === "lent" ? nothing : orderButton(canResume(card) ? "resume" : "pause", node.name, card.id)}</td>

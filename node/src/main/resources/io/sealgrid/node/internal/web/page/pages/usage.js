@@ -38,7 +38,7 @@ export async function usage({ query }) {
       : html`<dl class="stats">
             ${stat("Proofs", number(sum(rows, (row) => row.proofs)), `for ${count(new Set(rows.flatMap((row) => row.miner ?? [])).size, "miner")}`)}
             ${stat("Sectors", number(sum(sectors, (row) => row.proofs)), "sealed or updated")}
-            ${stat("GPU seconds", number(seconds, seconds < 1000 ? 1 : 0), `${number(seconds / 3600, seconds < 36000 ? 2 : 0)} GPU hours`)}
+            ${stat("GPU seconds", seconds < 1e7 ? number(seconds, seconds < 1000 ? 1 : 0) : `${number(seconds / 1e6, 1)}M`, `${number(seconds / 3600, seconds < 36000 ? 2 : 0)} GPU hours`)}
             ${stat("Failed", number(sum(rows, (row) => row.failed)), `of ${count(sum(rows, (row) => row.proofs + row.failed), "job")}`)}
           </dl>
           <div class="columns">${daily("Proofs", (row) => row.proofs)} ${daily("GPU seconds", (row) => row.gpu_seconds)}</div>
