@@ -18,6 +18,9 @@ public final class Csv {
     /** A spreadsheet runs such a cell. In many countries it also starts a new cell at each semicolon. */
     private static final Pattern FORMULA = Pattern.compile("(^|;)(?=[\\s\"]*[=+\\-@])");
 
+    /** Nearly every cell. Escaping them all would take a second for 10,000 jobs. */
+    private static final Pattern PLAIN = Pattern.compile("(?:\\w[\\w.:@/ -]*+)?");
+
     private Csv() {}
 
     public static <T extends Record> String of(Class<T> type, List<T> rows) {
@@ -33,6 +36,7 @@ public final class Csv {
         return switch (value) {
             case null -> "";
             case Double number -> BigDecimal.valueOf(number).toPlainString();
+            case String text when PLAIN.matcher(text).matches() -> text;
             case String text ->
                 StringEscapeUtils.escapeCsv(
                         FORMULA.matcher(Quoting.printable(text)).replaceAll("$1'"));
