@@ -46,7 +46,7 @@ function draw() {
           <nav aria-label="Pages">
             ${[...PAGES].map(([name, { title }]) => html`<a href=${href(name)} aria-current=${name === current ? "page" : nothing}>${title}</a>`)}
           </nav>
-          <span class="pulse ${lost ? "bad" : ""}">${lost ? "No farm" : "Live"}</span>
+          ${lost || shown ? html`<span class="pulse ${lost ? "bad" : ""}">${lost ? "No farm" : "Live"}</span>` : html`<span class="quiet">Loading</span>`}
           ${account()}
         </div>
       </header>
