@@ -61,14 +61,23 @@ public record DemoFarm(Context context, Path params, Path state, NodePlan.KeySou
             context.print(
                     "The console is at %s%nIts token, for actions, is %s%nAlso try: sealgrid jobs --all --cluster %s%nCtrl-C stops the demo."
                             .formatted(exposure.url(), token, first));
+            feed(intake);
+        } catch (InterruptedException | CancellationException signal) {
+            context.err().println("stopped");
+        }
+    }
+
+    private void feed(Intake intake) throws InterruptedException {
+        try {
             for (long second = 0; ; second++) {
                 for (DemoFeed feed : feeds) {
                     feed.tick(second, intake);
                 }
                 Thread.sleep(Duration.ofSeconds(1));
             }
-        } catch (InterruptedException | CancellationException signal) {
-            context.err().println("stopped");
+        } finally {
+            // On a slow host that takes minutes.
+            context.err().println("stopping, once the running partitions have ended");
         }
     }
 
