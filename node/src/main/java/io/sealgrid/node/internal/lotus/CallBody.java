@@ -117,7 +117,8 @@ final class CallBody implements AutoCloseable {
             if (reading) {
                 throw failure;
             }
-            LOG.warn("cannot write to {}: {}; call {} is kept in memory meanwhile", folder, failure.getMessage(), id);
+            LOG.warn(
+                    "cannot write to {}: {}; call {} is kept in memory meanwhile", folder, folder.explain(failure), id);
             onDisk = false;
             if (written > 0) {
                 Path begun = Files.exists(folder.part(id)) ? folder.part(id) : folder.request(id);

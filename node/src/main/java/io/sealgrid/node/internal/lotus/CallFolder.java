@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
+import io.sealgrid.proofs.internal.files.FileFailures;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -118,6 +119,11 @@ final class CallFolder {
         if (!file.toFile().delete() && Files.exists(file)) {
             LOG.warn("cannot delete {}", file);
         }
+    }
+
+    /** The cause and remedy, for a message that has named this folder. */
+    String explain(IOException failure) {
+        return FileFailures.within(folder, failure);
     }
 
     @Override

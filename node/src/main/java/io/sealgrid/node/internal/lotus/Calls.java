@@ -56,7 +56,7 @@ final class Calls implements AutoCloseable {
                     throw new IOException("it is no job");
                 }
             } catch (IOException damage) {
-                LOG.error("cannot read call {} in {}: {}", id, folder, damage.getMessage());
+                LOG.error("cannot read call {} in {}: {}", id, folder, folder.explain(damage));
             }
         }
         if (!held.isEmpty()) {
@@ -163,7 +163,7 @@ final class Calls implements AutoCloseable {
             folder.writeResult(id, result);
             body.close();
         } catch (IOException failure) {
-            LOG.warn("cannot write the result of call {} to {}: {}", id, folder, failure.getMessage());
+            LOG.warn("cannot write the result of call {} to {}: {}", id, folder, folder.explain(failure));
         }
     }
 

@@ -32,6 +32,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -253,6 +254,14 @@ class LotusWorkerTest {
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageStartingWith("sealgrid: ")
                 .hasMessageContaining(cause));
+    }
+
+    @Test
+    void aCallOverTheLimitIsAcceptedAndReturnedWithThatCause() {
+        ByteSource spaces = ByteSource.concat(Collections.nCopies(1 << 10, MinerJob.text(" ".repeat(1 << 20))));
+        MinerJob large = UPDATE.withParams(ByteSource.concat(UPDATE.params(), spaces));
+
+        assertThatThrownBy(miner.send(large, listen)::join).hasMessageContaining("larger than the limit of 1 GiB");
     }
 
     @Test
