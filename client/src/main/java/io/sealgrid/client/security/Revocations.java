@@ -1,5 +1,7 @@
 package io.sealgrid.client.security;
 
+import static java.util.Comparator.comparing;
+
 import io.sealgrid.proofs.InvalidInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +11,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -70,6 +71,9 @@ final class Revocations {
             if (signed.isEmpty()) {
                 throw new InvalidInputException(file + " is not signed by a CA of " + Credentials.AUTHORITIES);
             }
+            if (lists.stream().anyMatch(kept -> signed.stream().anyMatch(list -> isOlder(list, kept)))) {
+                throw new InvalidInputException(file + " is older than the list that it has replaced");
+            }
             lists = signed;
             problem = signed.stream()
                     .filter(list -> list.getNextUpdate() != null)
@@ -86,11 +90,22 @@ final class Revocations {
         return signers.stream().anyMatch(signer -> Certificates.hasSigned(signer, list));
     }
 
+    /** A list's date has whole seconds, within which a CA's list can only grow. */
+    private static boolean isOlder(X509CRL list, X509CRL than) {
+        return list.getIssuerX500Principal().equals(than.getIssuerX500Principal())
+                && comparing(X509CRL::getThisUpdate)
+                                .thenComparingInt(Revocations::size)
+                                .compare(list, than)
+                        < 0;
+    }
+
     private int count() {
-        return lists.stream()
-                .map(X509CRL::getRevokedCertificates)
-                .filter(Objects::nonNull)
-                .mapToInt(Set::size)
-                .sum();
+        return lists.stream().mapToInt(Revocations::size).sum();
+    }
+
+    private static int size(X509CRL list) {
+        return list.getRevokedCertificates() == null
+                ? 0
+                : list.getRevokedCertificates().size();
     }
 }

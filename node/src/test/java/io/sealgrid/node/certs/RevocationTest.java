@@ -63,6 +63,8 @@ class RevocationTest {
                 Member bystander = Member.client(settings(honest, address));
                 Member client = Member.client(settings(thief, address))) {
             SSLContext sessions = contextOf(thief);
+            ca.revoke(ca.issue("retired"));
+            String older = Files.readString(folder.resolve("ca/ca.crl"));
             assertThat(isAnswered(client.ignite())).isTrue();
             assertThat(knock(sessions)).isEqualTo(new Knock.Answer.Open());
 
@@ -73,8 +75,14 @@ class RevocationTest {
             assertThat(isAnswered(client.ignite())).isFalse();
             assertThat(isAnswered(bystander.ignite())).isTrue();
 
+            Files.writeString(honest.resolve("ca.crl"), older);
+            TestFarm.await(() -> own.revocationProblem().orElse("").contains("is older"));
+            assertThat(knock(contextOf(thief))).isInstanceOf(Knock.Answer.Refused.class);
+
             Files.delete(honest.resolve("ca.crl"));
-            TestFarm.await(() -> own.revocationProblem().isPresent());
+            TestFarm.await(() -> own.revocationProblem()
+                    .filter(why -> !why.contains("is older"))
+                    .isPresent());
 
             assertThat(knock(contextOf(thief))).isInstanceOf(Knock.Answer.Refused.class);
             assertThat(knock(contextOf(honest))).isEqualTo(new Knock.Answer.Open());

@@ -43,6 +43,7 @@ public final class FarmWatch implements AutoCloseable {
             Thread.ofPlatform().daemon().name("sealgrid-console").unstarted(this::run);
     private final Semaphore hurry = new Semaphore(0);
     private final Map<String, Look.Departed> known = new TreeMap<>();
+    private final SeenFrontEnds frontEnds = new SeenFrontEnds(DEPARTED_TOLD);
     private volatile @Nullable Seen seen;
     private volatile String whyNot = "the console is joining the farm";
     private volatile boolean closed;
@@ -127,7 +128,13 @@ public final class FarmWatch implements AutoCloseable {
             throw new ClusterException("no node answers");
         }
         Instant now = Instant.now();
-        return new Look(now, nodes, roster.join(), overview.join(), departed(nodes, roster.join(), now));
+        return new Look(
+                now,
+                nodes,
+                roster.join(),
+                overview.join(),
+                departed(nodes, roster.join(), now),
+                frontEnds.missing(overview.join().answer().getFrontEndsList(), now));
     }
 
     private List<Look.Departed> departed(List<Survey.Entry> nodes, Roster roster, Instant now) {

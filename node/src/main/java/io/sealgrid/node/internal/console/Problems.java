@@ -45,6 +45,7 @@ final class Problems {
         frontEnds.forEach(frontEnd -> frontEnd.getBacklogList().forEach(problems::ofBacklog));
         circuits.forEach(problems::ofCircuit);
         frontEnds.forEach(frontEnd -> frontEnd.getFailuresList().forEach(problems::ofFailure));
+        look.missingFrontEnds().forEach(problems::ofMissing);
         for (Look.Departed gone : look.departed()) {
             problems.add(
                     WARNING,
@@ -90,6 +91,12 @@ final class Problems {
         String text = "The %s failed %s ago: %s."
                 .formatted(name(job), since(Instant.ofEpochMilli(job.getEndedMillis())), job.getReason());
         found.add(new Problem(JobStates.isSector(job.getKind()) ? WARNING : CRITICAL, text, job.getId(), null));
+    }
+
+    private void ofMissing(String frontEnd, Instant lastSeen) {
+        String text = "The front end %s last answered %s ago; its callers get no proofs."
+                .formatted(frontEnd, since(lastSeen));
+        found.add(new Problem(WARNING, text, null, null));
     }
 
     private void ofNode(DevicesView.Node node) {

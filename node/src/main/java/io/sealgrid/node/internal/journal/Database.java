@@ -41,7 +41,7 @@ final class Database implements AutoCloseable {
     /**
      * Makes the file, or brings it to this version. Changes last once they are committed.
      *
-     * @throws InvalidInputException if no later try can do better
+     * @throws InvalidInputException if the file is of a later release
      */
     static Database forWriting(Path file) throws SQLException, IOException {
         Database database = null;
@@ -56,8 +56,7 @@ final class Database implements AutoCloseable {
             if (failure instanceof SQLException sql
                     && (sql.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code
                             || sql.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code)) {
-                throw new InvalidInputException(
-                        "%s is damaged, or is no journal; move it away to start a new one".formatted(file), failure);
+                throw new IOException("it is damaged, or is no journal; move it away to start a new one", failure);
             }
             throw failure;
         }

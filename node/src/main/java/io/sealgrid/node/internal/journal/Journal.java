@@ -63,9 +63,9 @@ public final class Journal implements History, AutoCloseable {
     }
 
     /**
-     * Succeeds on a full disk too. No other process may be writing the file.
+     * Succeeds on a full disk or a damaged file too. No other process may be writing the file.
      *
-     * @throws InvalidInputException if the file is damaged, or of a later release
+     * @throws InvalidInputException if the file is of a later release
      */
     public static Journal open(Path file, Duration kept) {
         Journal journal = new Journal(file, kept);

@@ -15,6 +15,8 @@ import io.sealgrid.node.internal.jobs.Poll;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +70,22 @@ class ViewsTest {
                         "critical: A deadline is at risk: the Window PoSt of f01234 is unfinished after 6 min: why.",
                         "critical: The Winning PoSt of f01234 failed 20 s ago: why.",
                         "warning: The SnapDeals update of f01234/7 failed 20 s ago: why.");
+    }
+
+    @Test
+    void aFrontEndThatHasGoneIsToldOfUntilItReturnsOrIsForgotten() {
+        SeenFrontEnds seen = new SeenFrontEnds(Duration.ofHours(1));
+        var _ = seen.missing(
+                named("gateway@a", "lotus-worker@a", "damocles@a", "prove@a", "java@a"), NOW.minusSeconds(20));
+
+        assertThat(OverviewView.of(look(Answer.getDefaultInstance(), seen.missing(named("damocles@a"), NOW)))
+                        .problems())
+                .extracting(Problem::text)
+                .containsExactly(
+                        "The front end gateway@a last answered 20 s ago; its callers get no proofs.",
+                        "The front end lotus-worker@a last answered 20 s ago; its callers get no proofs.");
+        assertThat(seen.missing(named("gateway@a"), NOW)).containsOnlyKeys("damocles@a", "lotus-worker@a");
+        assertThat(seen.missing(named(), NOW.plusSeconds(3601))).isEmpty();
     }
 
     @Test
@@ -132,13 +150,24 @@ class ViewsTest {
                 new NodeStatus.Memory(0, 0, 0, 0));
     }
 
+    private static List<FrontEnd> named(String... names) {
+        return Stream.of(names)
+                .map(name -> FrontEnd.newBuilder().setName(name).build())
+                .toList();
+    }
+
     private static Look look(Answer answer, NodeStatus.Device... devices) {
+        return look(answer, Map.of(), devices);
+    }
+
+    private static Look look(Answer answer, Map<String, Instant> missing, NodeStatus.Device... devices) {
         NodeStatus status = new NodeStatus("ready", Duration.ZERO, 0, List.of(), List.of(devices));
         return new Look(
                 NOW,
                 List.of(new Survey.Entry.Answered("n", status)),
                 new Roster(List.of(), List.of()),
                 new Poll(answer, List.of()),
-                List.of());
+                List.of(),
+                missing);
     }
 }

@@ -103,21 +103,32 @@ class JournalTest {
     }
 
     @Test
-    void refusesWhatItCannotReadAndLeavesItAlone() throws Exception {
+    void refusesAFileOfALaterRelease() throws Exception {
         Path later = folder.resolve("later.db");
         try (Database database = Database.forWriting(later)) {
             database.update("PRAGMA user_version = " + (Database.VERSION + 1));
             database.commit();
         }
-        Path other = Files.writeString(folder.resolve("other.db"), "some notes, of a length that a header might have");
 
         assertThatThrownBy(() -> Journal.open(later, FOR_GOOD))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("is a journal of version " + (Database.VERSION + 1));
-        assertThatThrownBy(() -> Journal.open(other, FOR_GOOD))
-                .isInstanceOf(InvalidInputException.class)
-                .hasMessageContaining("is no journal");
-        assertThat(other).content().startsWith("some notes");
+    }
+
+    @Test
+    void aDamagedFileStopsNothingAndIsLeftAsItIsUntilItIsMoved() throws Exception {
+        String notes = "some notes, of a length that a header might have";
+        Path file = Files.writeString(folder.resolve(Journal.FILE), notes);
+        try (Journal journal = Journal.open(file, FOR_GOOD)) {
+            FEW.forEach(journal::record);
+            assertThat(journal.fault()).contains("is no journal; move it away");
+
+            Path moved = Files.move(file, folder.resolve("moved"));
+
+            await(() -> journal.fault().isEmpty());
+            assertThat(journal.list(ALL)).hasSameSizeAs(FEW);
+            assertThat(moved).hasContent(notes);
+        }
     }
 
     @Test
