@@ -137,6 +137,8 @@ class DerivedKeyFilesTest {
         }
         file.check(_ -> {});
         byte[] bytes = Files.readAllBytes(path);
+        // Files of version 1 stop opening if this changes.
+        assertThat(new String(bytes, 0, 4096, ISO_8859_1)).contains("basis-checksum e528ad0f\n");
         bytes[17 << 20] ^= 1;
         Files.write(path, bytes);
         assertThatThrownBy(() -> file.check(_ -> {})).hasMessageContaining("basis-checksum");

@@ -26,6 +26,8 @@ public final class PointMathChecks {
             transform(bench, math, log2Size, false, _ -> Fr.random(bench.random));
             transform(bench, math, log2Size, true, _ -> Fr.of(bench.random.nextInt(-1, 2)));
         }
+        // Sixteen rows, as 2^27 points have in the largest blocks.
+        transform(bench, new GpuPointMath(bench.gpu, 5), 9, false, _ -> Fr.random(bench.random));
     }
 
     /** Every last digit, and scalars near r, where the last addition can meet its own point. */

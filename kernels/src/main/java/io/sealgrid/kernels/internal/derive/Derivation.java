@@ -4,6 +4,7 @@ import static io.sealgrid.kernels.internal.derive.PointVectors.POINT_BYTES;
 import static io.sealgrid.kernels.internal.derive.PointVectors.slice;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.internal.points.PointMath;
 import io.sealgrid.proofs.curve.Point;
@@ -114,7 +115,7 @@ public final class Derivation {
         return (size + Math.max(size, circuit.variables())) * POINT_BYTES;
     }
 
-    /** Closing the executor waits for its tasks, so that a step is saved even if the next one fails. */
+    /** A step is saved even if the next one fails, or is interrupted. */
     private void runSteps() {
         Stage reached = draft.stage();
         int steps = shifted.isEmpty() ? 3 : 4;
@@ -139,6 +140,9 @@ public final class Derivation {
                 check(scalars);
             } finally {
                 computing.cancel(true);
+                // After an interrupt, closing would interrupt the save.
+                background.shutdown();
+                Uninterruptibles.awaitTerminationUninterruptibly(background);
             }
         }
         draft.publish();

@@ -166,10 +166,12 @@ class DerivationTest {
     private void stopIn(int step, ProvingKey key) {
         Progress stopping = (stage, _, _) -> {
             if (stage.startsWith("step " + step)) {
+                Thread.currentThread().interrupt();
                 throw new CancellationException();
             }
         };
         assertThatThrownBy(() -> derive(key, stopping, 8)).isInstanceOf(CancellationException.class);
+        assertThat(Thread.interrupted()).isTrue();
     }
 
     private String firstStageOfFinishing(ProvingKey key) {
