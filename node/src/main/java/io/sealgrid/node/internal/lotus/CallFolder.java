@@ -45,13 +45,16 @@ final class CallFolder {
         }
     }
 
-    /** Its first half names this worker and folder, so that a call is known as ours even if its file is lost. */
+    /**
+     * Its second half names this worker and folder, so that a call is known as ours even if its file is lost. Lotus shows a call,
+     * and aborts it, by the first four bytes.
+     */
     UUID newId() {
-        return new UUID(mark, UUID.randomUUID().getLeastSignificantBits());
+        return new UUID(UUID.randomUUID().getMostSignificantBits(), mark);
     }
 
     boolean hasIssued(UUID id) {
-        return id.getMostSignificantBits() == mark;
+        return id.getLeastSignificantBits() == mark;
     }
 
     /** The oldest first. */
@@ -66,6 +69,11 @@ final class CallFolder {
 
     Path request(UUID id) {
         return folder.resolve(id + ".call");
+    }
+
+    /** It lies beside the folder, which is empty when there are no calls. */
+    Path ownerFile() {
+        return folder.resolveSibling(folder.getFileName() + ".miner");
     }
 
     /** Where a file of that call grows until {@link #commit}. */

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /** Reads the job out of a call's parameters. */
 record CallPayload(JobCall call, RequestHead head, CallBody body) implements Payload {
@@ -35,13 +36,23 @@ record CallPayload(JobCall call, RequestHead head, CallBody body) implements Pay
 
     @Override
     public ProofJob read() {
-        try (InputStream in = body.bytes().openStream()) {
+        try (InputStream in = withUncheckedFailures(body.bytes().openStream())) {
             return Place.at(call.task().method, () -> read(in));
         } catch (NoSuchFileException gone) {
             throw new InvalidInputException("the call's file has been deleted: " + gone.getFile(), gone);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    /** A parser would take a failure of the disk for bad input, which costs the sector a try. */
+    private static InputStream withUncheckedFailures(InputStream file) {
+        return new ProxyInputStream(file) {
+            @Override
+            protected void handleIOException(IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        };
     }
 
     private ProofJob read(InputStream in) throws IOException {

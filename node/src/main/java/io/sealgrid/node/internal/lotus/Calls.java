@@ -1,7 +1,11 @@
 package io.sealgrid.node.internal.lotus;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.sealgrid.proofs.InvalidInputException;
+import io.sealgrid.proofs.Quoting;
 import io.sealgrid.proofs.circuits.CircuitId;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
@@ -31,20 +35,22 @@ final class Calls implements AutoCloseable {
     private record Held(CallBody body, Optional<Place> place, Thread thread) {}
 
     private final CallFolder folder;
+    private final CallOwner owner;
     private final CallProver prover;
     private final Miner miner;
     private final Timing timing;
     private final Map<UUID, Held> held = new ConcurrentHashMap<>();
     private boolean stopping;
 
-    Calls(CallFolder folder, CallProver prover, Miner miner, Timing timing) {
+    Calls(CallFolder folder, CallProver prover, Miner miner, Timing timing) throws IOException {
         this.folder = folder;
+        owner = new CallOwner(folder);
         this.prover = prover;
         this.miner = miner;
         this.timing = timing;
     }
 
-    /** Goes on with what an earlier process has left. */
+    /** Goes on with what an earlier process has left. A file that cannot be read may be sound, so it fails the start. */
     void resume() throws IOException {
         for (UUID id : folder.stored()) {
             CallBody body = new CallBody(folder, id);
@@ -53,10 +59,13 @@ final class Calls implements AutoCloseable {
                 if (result.isPresent()) {
                     hold(id, body, Optional.empty(), result::get);
                 } else if (take(id, body, Optional.empty()).call().isEmpty()) {
-                    throw new IOException("it is no job");
+                    LOG.error("call {} in {} is damaged: it is no job", id, folder);
                 }
-            } catch (IOException damage) {
-                LOG.error("cannot read call {} in {}: {}", id, folder, folder.explain(damage));
+            } catch (JsonProcessingException | CharConversionException damage) {
+                LOG.error("call {} in {} is damaged: {}", id, folder, folder.explain(damage));
+            } catch (IOException failure) {
+                throw new IOException(
+                        "cannot read call %s in %s: %s".formatted(id, folder, folder.explain(failure)), failure);
             }
         }
         if (!held.isEmpty()) {
@@ -79,6 +88,16 @@ final class Calls implements AutoCloseable {
                 folder.remove(id);
             }
         }
+    }
+
+    /** Makes the folder that miner's, unless it holds calls of another. */
+    void belongTo(String actor) {
+        Optional<String> objection = owner.objectionTo(actor);
+        if (objection.isPresent() && !held.isEmpty()) {
+            throw new InvalidInputException(Quoting.printable(objection.get())
+                    + "; finish them under their own miner with --drain, or choose another --state");
+        }
+        owner.set(actor);
     }
 
     /** The miner would wait for ever for a call that was in memory at a kill, or whose file is lost. */
@@ -170,6 +189,10 @@ final class Calls implements AutoCloseable {
     private void deliver(CallResult result) throws InterruptedException {
         for (boolean first = true; ; first = false) {
             try {
+                Optional<String> objection = owner.objectionTo(miner.actor());
+                if (objection.isPresent()) {
+                    throw MinerException.away(objection.get());
+                }
                 miner.deliver(result);
                 return;
             } catch (MinerException failure) {

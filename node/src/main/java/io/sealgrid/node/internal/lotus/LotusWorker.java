@@ -67,6 +67,7 @@ public final class LotusWorker implements AutoCloseable {
             calls.resume();
         } catch (IOException | RuntimeException failure) {
             server.close();
+            calls.close();
             throw failure;
         }
         server.start();
@@ -80,7 +81,8 @@ public final class LotusWorker implements AutoCloseable {
     /**
      * Takes jobs until that future is done.
      *
-     * @throws InvalidInputException if the first thing that the miner says is that the token is bad
+     * @throws InvalidInputException if the first thing that the miner says is that the token is bad, or the calls that
+     *     are held are another miner's
      */
     public void serve(Future<?> end) throws InterruptedException {
         while (!end.isDone()) {
@@ -154,6 +156,7 @@ public final class LotusWorker implements AutoCloseable {
             return minerRun.get();
         }
         MinerRun run = new MinerRun(session, miner.identify());
+        calls.belongTo(run.identity().actor());
         if (minerRun.isPresent()) {
             LOG.info("the miner has restarted");
             sessions.forgetAll();

@@ -70,8 +70,12 @@ public final class Miner implements AutoCloseable {
             throw new MinerException(
                     Reason.BAD_TOKEN, "the token for the miner at %s lacks the right 'admin'".formatted(address));
         }
-        String actor = call("ActorAddress").asText();
+        String actor = actor();
         return new Identity(actor, call("ActorSectorSize", actor).asLong());
+    }
+
+    String actor() throws MinerException, InterruptedException {
+        return call("ActorAddress").asText();
     }
 
     boolean isAdmin(String token) throws MinerException, InterruptedException {

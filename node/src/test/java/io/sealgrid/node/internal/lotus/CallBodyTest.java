@@ -10,10 +10,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.BrokenInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,6 +85,30 @@ class CallBodyTest {
                     .isInstanceOf(InvalidInputException.class)
                     .hasMessageContaining("limit of 1 GiB");
         }
+    }
+
+    @Test
+    void aFailureOfTheDiskIsNotBadInput() throws IOException {
+        CallFolder folder = new CallFolder(state, "worker");
+        RequestHead head = RequestHead.read(MinerJob.text("{\"id\":1,\"method\":\"Filecoin.SealCommit2\""));
+        // It opens, and fails at the first read.
+        Files.createDirectory(folder.request(id));
+        try (CallBody body = new CallBody(folder, id)) {
+            CallPayload payload = new CallPayload(JobCall.of(head, id).orElseThrow(), head, body);
+
+            assertThatThrownBy(payload::read).isInstanceOf(UncheckedIOException.class);
+        }
+    }
+
+    @Test
+    void idsDifferWhereLotusShowsThemAndAreKnownOnlyToTheirWorker() throws IOException {
+        List<UUID> ids =
+                Stream.generate(new CallFolder(state, "worker")::newId).limit(4).toList();
+
+        assertThat(ids).extracting(call -> call.toString().substring(0, 8)).doesNotHaveDuplicates();
+        assertThat(ids)
+                .allMatch(new CallFolder(state, "worker")::hasIssued)
+                .noneMatch(new CallFolder(state, "another")::hasIssued);
     }
 
     @Test

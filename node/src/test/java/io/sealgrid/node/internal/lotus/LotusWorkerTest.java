@@ -51,6 +51,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The worker between a double of the miner and a real node, whose device is simulated. */
 @Timeout(60)
@@ -74,7 +76,7 @@ class LotusWorkerTest {
     @TempDir
     Path state;
 
-    private final HostAndPort listen = TestFarm.freeAddress();
+    private HostAndPort listen = TestFarm.freeAddress();
     private final Map<CircuitId, Integer> devices = new ConcurrentHashMap<>();
     private final Queue<RuntimeException> farmFaults = new ConcurrentLinkedQueue<>();
     private final AtomicInteger submissions = new AtomicInteger();
@@ -364,6 +366,58 @@ class LotusWorkerTest {
         worker = new Running(MinerDouble.ADMIN_TOKEN, false, params);
 
         proofs.forEach(proof -> assertThatThrownBy(proof::join).hasMessageContaining("has lost the call"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".call", ".result"})
+    void aFileThatCannotBeReadFailsTheStartAndCostsNoTry(String extension) throws IOException {
+        gate = new CompletableFuture<>();
+        CompletableFuture<byte[]> proof = miner.send(UPDATE, listen);
+        worker.close();
+        Path call = calls().resolve(stored().getFirst());
+        Path aside = Files.move(call, state.resolve("aside"));
+        Path unreadable = Files.createDirectory(Path.of(call.toString().replace(".call", extension)));
+
+        assertThatThrownBy(() -> new Running(MinerDouble.ADMIN_TOKEN, false, params))
+                .hasMessageContaining("cannot read call");
+
+        // The JDK keeps the port of a server that never started, until the process ends.
+        listen = TestFarm.freeAddress();
+        Files.delete(unreadable);
+        Files.move(aside, call);
+        gate.complete(null);
+        worker = new Running(MinerDouble.ADMIN_TOKEN, false, params);
+        assertThat(UPDATE.isProvedBy(proof.join())).isTrue();
+    }
+
+    @Test
+    void resultsGoOnlyToTheMinerThatSentTheCalls() throws Exception {
+        gate = new CompletableFuture<>();
+        CompletableFuture<byte[]> proof = miner.seal(UPDATE);
+        await(() -> miner.awaited() == 1);
+        miner.kill();
+        gate.complete(null);
+        await(() -> stored().stream().allMatch(name -> name.endsWith(".result")));
+
+        miner.restartAs("f02000");
+
+        assertThatThrownBy(worker.ended::join).hasMessageContaining("calls of the miner f01000, but it is f02000");
+        worker = new Running(MinerDouble.ADMIN_TOKEN, false, params);
+        assertThatThrownBy(worker.ended::join).hasMessageContaining("--drain");
+        assertThat(proof).isNotDone();
+
+        miner.restartAs("f01000");
+        worker = new Running(MinerDouble.ADMIN_TOKEN, false, params);
+        assertThat(UPDATE.isProvedBy(proof.join())).isTrue();
+    }
+
+    @Test
+    void aFolderWithoutCallsMayChangeItsMiner() throws Exception {
+        await(() -> miner.limit(UPDATE) == 6);
+
+        miner.restartAs("f02000");
+
+        assertThat(UPDATE.isProvedBy(miner.seal(UPDATE).join())).isTrue();
     }
 
     @Test

@@ -72,6 +72,7 @@ public final class MinerDouble implements AutoCloseable {
     private final Thread scheduler;
     private volatile @Nullable HttpServer server;
     private volatile String session = "";
+    private volatile String actor = "f01000";
     private volatile boolean losesNextAnswer;
 
     public MinerDouble(long sectorBytes, Duration heartbeat) throws IOException {
@@ -137,6 +138,13 @@ public final class MinerDouble implements AutoCloseable {
     /** It will take the next result, and break the connection. */
     public void loseNextAnswer() {
         losesNextAnswer = true;
+    }
+
+    /** Another miner now answers at this address. */
+    void restartAs(String other) throws IOException {
+        kill();
+        actor = other;
+        start();
     }
 
     public void start() throws IOException {
@@ -246,7 +254,7 @@ public final class MinerDouble implements AutoCloseable {
         JsonNode first = request.required("params").path(0);
         return switch (request.required("method").asText().replace("Filecoin.", "")) {
             case "Session" -> session;
-            case "ActorAddress" -> "f01000";
+            case "ActorAddress" -> actor;
             case "ActorSectorSize" -> sectorBytes;
             case "AuthVerify" -> {
                 if (!RIGHTS.containsKey(first.asText())) {
