@@ -12,6 +12,7 @@ circuit=porep-2KiB
 playbooks=$root/ansible
 gateways=()
 consoles=()
+lotus_workers=()
 
 # usage: expect WHAT COMMAND...
 expect() { "${@:2}" || die "FAILED: expected that $1. The logs are in $work."; }
@@ -26,6 +27,7 @@ inventory() {
             echo "$host sealgrid_address=$(address_of "$host") $([[ $host == gpu3 ]] || echo sealgrid_test_proof=False)"
         done
         printf '%s\n' '[sealgrid_gateways]' "${gateways[@]}" '[sealgrid_consoles]' "${consoles[@]}" \
+            '[sealgrid_lotus_workers]' "${lotus_workers[@]}" \
             '[all:vars]' "ansible_ssh_common_args='-F $work/ssh_config'" \
             "sealgrid_release=$work/$1.tar.gz" "sealgrid_params_dir=$host_params" "sealgrid_test_params=True" \
             "sealgrid_circuits=['$circuit']" "sealgrid_devices=['cpu']" "sealgrid_clients=['sealer']"
@@ -255,6 +257,30 @@ a_broken_gateway_is_rolled_back_behind_its_socket() {
     gateways=("${gateways[0]}")
 }
 
+a_lotus_worker_joins_and_keeps_its_token_from_a_wrong_one() {
+    local token=eyJh.right.c2ln address=/ip4/$controller_address/tcp/2345/http miner
+    ip netns exec "$farm" python3 "$root/ansible/test/miner.py" "$controller_address" 2345 "$token" &>"$work/miner.log" &
+    miner=$!
+    lotus_workers=("gpu3 sealgrid_lotus_miner=$token:$address sealgrid_lotus_listen=$(address_of gpu3):3457")
+    inventory second gpu1 gpu2
+    passes site.yml --limit gpu3
+    await "the worker's session" grep -q WorkerConnect "$work/miner.log"
+    passes site.yml --limit gpu3
+    expect "nothing changed" said " changed=0 "
+    refuses "refuses the token" site.yml --limit gpu3 -e "sealgrid_lotus_miner=eyJh.wrong.c2ln:$address"
+    expect "the worker has its token" test "$(on gpu3 cat /etc/sealgrid-lotus-worker/token)" == "$token"
+
+    # A result of an earlier process, which only a drain delivers.
+    echo '{"method": "ReturnSealCommit2", "params": []}' |
+        on gpu3 "tee /var/lib/sealgrid-lotus-worker/lotus-calls/00000000-0000-0000-0000-000000000002.result" >/dev/null
+    passes remove.yml --limit gpu3
+    expect "the miner got the result" grep -q ReturnSealCommit2 "$work/miner.log"
+    expect "gpu3 has no token left" on gpu3 test ! -e /etc/sealgrid-lotus-worker
+    expect "no token was shown" test "$(grep -cF "$token" "$work/ansible.log")" == 0
+    kill "$miner"
+    lotus_workers=()
+}
+
 another_ignite_needs_a_full_restart() {
     inventory broken-newer-ignite gpu1 gpu2
     refuses "needs a full restart" upgrade.yml
@@ -357,6 +383,7 @@ steps=(
     new_settings_and_certificates_restart_their_nodes
     gateways_run_alone_and_beside_a_node
     a_broken_gateway_is_rolled_back_behind_its_socket
+    a_lotus_worker_joins_and_keeps_its_token_from_a_wrong_one
     another_ignite_needs_a_full_restart
     the_last_hosts_are_removed
     a_farm_of_the_first_release_is_upgraded

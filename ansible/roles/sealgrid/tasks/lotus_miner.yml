@@ -5,18 +5,19 @@
     fail_msg: Set sealgrid_lotus_miner to the TOKEN:ADDRESS that 'lotus-miner auth api-info --perm admin' prints after its '='.
     quiet: true
 
-# As in a miner's repo, so that the token is in no unit and no list of processes. The worker reads them for each call.
-- name: Install the miner's token and address
-  ansible.builtin.copy:
-    content: "{{ sealgrid_lotus_miner.split(':', 1)[item] }}"
-    dest: /etc/{{ _sealgrid_service }}/{{ ['token', 'api'][item] }}
-    owner: sealgrid
-    group: sealgrid
-    mode: "0400"
-  loop: [0, 1]
-  no_log: true
-  diff: false
+# A running worker reads its own for each call, so it gets only those that work.
+- name: Stage the miner's token and address
+  ansible.builtin.import_tasks: lotus_repo.yml
+  vars:
+    _sealgrid_repo: /etc/{{ _sealgrid_service }}/staged-miner
 
 - name: Check that the miner answers, and takes the token
-  ansible.builtin.command: "{{ _sealgrid_staged }} doctor --lotus"
+  ansible.builtin.command: >-
+    /opt/{{ _sealgrid_service }}/as-node env LOTUS_MINER_PATH=/etc/{{ _sealgrid_service }}/staged-miner
+    SEALGRID_SETTINGS=/etc/{{ _sealgrid_service }}/staged.conf {{ _sealgrid_release_dir }}/bin/sealgrid doctor --lotus
   changed_when: false
+
+- name: Install the miner's token and address
+  ansible.builtin.import_tasks: lotus_repo.yml
+  vars:
+    _sealgrid_repo: /etc/{{ _sealgrid_service }}
