@@ -181,7 +181,10 @@ Result cuMemGetInfo_v2(size_t* free, size_t* total) {
     return SUCCESS;
 }
 Result cuDevicePrimaryCtxSetFlags_v2(int, unsigned) { return SUCCESS; }
-Result cuDevicePrimaryCtxRetain(intptr_t* context, int device) { return *context = device + 1, SUCCESS; }
+Result cuDevicePrimaryCtxRetain(intptr_t* context, int device) {
+    *context = device + 1;
+    return static_cast<Result>(faults::of_card(device, "OPEN_RESULT", SUCCESS));
+}
 Result cuDevicePrimaryCtxRelease_v2(int) { return SUCCESS; }
 Result cuCtxSetCurrent(intptr_t context) {
     LOCKED;

@@ -7,6 +7,7 @@
 //   BAD_CARD         the GPU to which the rest apply
 //   FREE_BYTES       what other programs leave of its memory
 //   DESCRIBE_RESULT  what asking for its name returns
+//   OPEN_RESULT      what making a context on it returns
 //   ALLOCATE_RESULT  what its allocations return
 //   LAUNCH_RESULT    what its launches return
 #pragma once

@@ -59,7 +59,7 @@ class DerivedKeyCommandsTest {
                         new CpuDevice(),
                         Placement.FIRST_TOUCH,
                         Progress.NONE);
-                DerivedDraft draft = DerivedDraft.open(target)) {
+                DerivedDraft draft = DerivedDraft.open(target, _ -> _ -> {})) {
             draft.save(Stage.BASIS, key.srs().points(Section.H));
             draft.save(Stage.C_TERMS, key.srs().points(Section.L));
         }
@@ -70,6 +70,7 @@ class DerivedKeyCommandsTest {
     void derivingGoesOnFromADraftAndThenKeepsTheKey() {
         assertThat(deriving.out()).as(deriving.err()).isEqualTo(file + "\n");
         assertThat(deriving.err())
+                .containsPattern("checking what an earlier run has saved: done in [0-9.]+ s")
                 .containsPattern("step 3 of 3: checking: done in [0-9.]+ s")
                 .contains("going on with the key of window-2KiB")
                 .doesNotContain("step 1", "step 2");
@@ -102,7 +103,8 @@ class DerivedKeyCommandsTest {
     void aKeyBehindALinkGrowsAtItsTarget(@TempDir Path disk) throws IOException {
         Path link = Files.createSymbolicLink(folder.resolve(file.getFileName()), disk.resolve("key"));
 
-        try (DerivedDraft draft = DerivedDraft.open(new ParameterFolder(params, true).derivedFile(CIRCUIT, folder))) {
+        try (DerivedDraft draft =
+                DerivedDraft.open(new ParameterFolder(params, true).derivedFile(CIRCUIT, folder), _ -> _ -> {})) {
             assertThat(disk.toFile().list()).containsExactly("key.part");
             draft.publish();
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.base.Splitter;
 import io.sealgrid.node.testing.TestFarm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The real {@code node} command on the emulated driver of {@code kernels}, whose two cards run the real host code. */
+/** Real commands on the emulated driver of {@code kernels}, whose two cards run the real host code. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EmulatedNodeTest {
     private static final Path KERNELS = Path.of("../kernels").toAbsolutePath();
@@ -78,24 +79,46 @@ class EmulatedNodeTest {
                 .doesNotContain("ready after");
     }
 
+    /** Each command is refused just after it has opened its card, which saves the work. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            derive --test-params --derived=/dev/null               | 1 | cannot write the derived key
+            derive --test-params --derived=/dev/null --devices=1,0 | 0 | cannot write the derived key
+            derive --test-params --derived=/dev/null --devices=1,0 | 1 | CUDA_ERROR_OUT_OF_MEMORY
+            generate --insecure-label=other --devices=all          | 1 | another setup
+            """)
+    void aCommandThatTakesOneCardLeavesTheOtherAlone(String command, String fullCard, String refusal)
+            throws IOException, InterruptedException {
+        Process process = start(
+                Map.of("EMULATED_BAD_CARD", fullCard, "EMULATED_OPEN_RESULT", "2"),
+                Splitter.on(' ').splitToList("params " + command + " window-2KiB"));
+
+        assertThat(process.waitFor()).isNotZero();
+        assertThat(log()).contains(refusal);
+    }
+
     private Process start(Map<String, String> faults) throws IOException {
+        return start(
+                faults,
+                List.of("node", "--test-params", "--circuits=window-2KiB", "--listen=" + TestFarm.freeAddress()));
+    }
+
+    private Process start(Map<String, String> faults, List<String> arguments) throws IOException {
         // The emulated driver has the kernels in it, so an empty file stands in for those that nvcc builds.
         Path resources = folder.resolve("resources");
         Files.write(
                 Files.createDirectories(resources.resolve("io/sealgrid/kernels/cuda"))
                         .resolve("kernels.fatbin"),
                 new byte[1]);
-        ProcessBuilder command = new ProcessBuilder(NodeProcess.java(
+        List<String> line = new ArrayList<>(NodeProcess.java(
                 folder,
                 "--class-path=" + resources + ":" + System.getProperty("java.class.path"),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                Main.class.getName(),
-                "node",
-                "--params=" + RealParameters.folder("window-2KiB"),
-                "--test-params",
-                "--circuits=window-2KiB",
-                "--listen=" + TestFarm.freeAddress()));
+                Main.class.getName()));
+        line.addAll(arguments);
+        line.add("--params=" + RealParameters.folder("window-2KiB"));
+        ProcessBuilder command = new ProcessBuilder(line);
         command.environment()
                 .put("LD_LIBRARY_PATH", KERNELS.resolve("target/emulator").toString());
         command.environment().put("XDG_CACHE_HOME", folder.toString());

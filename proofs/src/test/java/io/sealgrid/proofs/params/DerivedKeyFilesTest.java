@@ -22,14 +22,17 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The file of a derived key, whose points are here just random bytes. */
 class DerivedKeyFilesTest {
@@ -114,11 +117,38 @@ class DerivedKeyFilesTest {
     @Test
     void aDraftUnderTheFinalNameIsRefused() throws IOException {
         try (DerivedDraft draft = DerivedDraft.open(
-                new DerivedFile(path, files.origin(CIRCUIT, source.srs().vk())))) {
+                new DerivedFile(path, files.origin(CIRCUIT, source.srs().vk())), _ -> _ -> {})) {
             fill(draft, CIRCUIT);
         }
         Files.write(path, Files.readAllBytes(Path.of(path + ".part")));
         assertRefused("it is unfinished");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"EMPTY", "BASIS", "C_TERMS", "B_TERMS"})
+    void takingUpADraftCountsAllThatItReadsBack(Stage reached) {
+        DerivedFile file =
+                new DerivedFile(path, files.origin(CIRCUIT, source.srs().vk()));
+        long saved = 0;
+        try (DerivedDraft draft = DerivedDraft.open(file, _ -> _ -> {})) {
+            if (reached != Stage.EMPTY) {
+                saved += save(draft, Stage.BASIS, Section.H);
+            }
+            if (Stage.BASIS.isBefore(reached)) {
+                saved += save(draft, reached, Section.L);
+            }
+        }
+        AtomicLong announced = new AtomicLong();
+        AtomicLong counted = new AtomicLong();
+
+        try (DerivedDraft draft = DerivedDraft.open(file, bytes -> {
+            announced.addAndGet(bytes);
+            return counted::addAndGet;
+        })) {
+            assertThat(draft.stage()).isEqualTo(reached);
+        }
+
+        assertThat(List.of(announced.get(), counted.get())).containsOnly(saved);
     }
 
     @Test
@@ -146,11 +176,17 @@ class DerivedKeyFilesTest {
 
     private DerivedFile writeDerived(KeyOrigin origin) {
         DerivedFile file = new DerivedFile(path, origin);
-        try (DerivedDraft draft = DerivedDraft.open(file)) {
+        try (DerivedDraft draft = DerivedDraft.open(file, _ -> _ -> {})) {
             fill(draft, origin.circuit());
             draft.publish();
         }
         return file;
+    }
+
+    private static long save(DerivedDraft draft, Stage stage, Section section) {
+        byte[] points = bytesOf(CIRCUIT, section);
+        draft.save(stage, MemorySegment.ofArray(points));
+        return points.length;
     }
 
     private static void fill(DerivedDraft draft, Circuit circuit) {

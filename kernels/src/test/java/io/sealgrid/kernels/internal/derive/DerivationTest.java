@@ -158,7 +158,7 @@ class DerivationTest {
     }
 
     private void derive(ProvingKey key, Progress progress, int batch) {
-        try (DerivedDraft draft = DerivedDraft.open(file(key))) {
+        try (DerivedDraft draft = DerivedDraft.open(file(key), _ -> _ -> {})) {
             Derivation.run(new Source(key), draft, MATH, progress, batch);
         }
     }
@@ -182,7 +182,7 @@ class DerivationTest {
     }
 
     private void checkOnly(ProvingKey key, ProvingKey claimed) {
-        try (DerivedDraft draft = DerivedDraft.open(file(key))) {
+        try (DerivedDraft draft = DerivedDraft.open(file(key), _ -> _ -> {})) {
             draft.save(Stage.BASIS, claimed.srs().points(Section.H));
             draft.save(Stage.B_TERMS, claimed.srs().points(Section.L));
             Derivation.run(new Source(key), draft, MATH, Progress.NONE);

@@ -3,6 +3,7 @@ package io.sealgrid.node.internal.options;
 import com.google.common.base.Splitter;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
+import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.devices.Devices;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.proofs.InvalidInputException;
@@ -31,7 +32,12 @@ public final class DeviceChoice {
         return explained(context, asNamed(context));
     }
 
-    /** For a node: the same, without the cards that do not open, which it names. */
+    /** Opens no other card: a context takes memory there, and one that a node has filled would refuse it. */
+    public Device openFirst(Context context) {
+        return explained(context, context.devices().apply(first())).getFirst();
+    }
+
+    /** For a node: as {@link #open}, without the cards that do not open, which it names. */
     public List<Device> openSurvivors(Context context) {
         return explained(
                 context,
@@ -48,9 +54,9 @@ public final class DeviceChoice {
         } catch (DeviceException | InvalidInputException failure) {
             List<Device> survivors = new ArrayList<>();
             List<String> warnings = new ArrayList<>();
-            boolean named = selection != null && !List.of("all", "auto").contains(selection);
+            boolean named = !names().isEmpty();
             List<String> cards = named
-                    ? Splitter.on(',').trimResults().splitToList(String.valueOf(selection))
+                    ? names()
                     : IntStream.range(0, MAX_CARDS).mapToObj(Integer::toString).toList();
             for (String card : cards) {
                 try {
@@ -75,7 +81,28 @@ public final class DeviceChoice {
     }
 
     private List<Device> asNamed(Context context) {
-        return context.devices().apply(selection == null ? "auto" : selection);
+        return context.devices().apply(orAuto());
+    }
+
+    private String orAuto() {
+        return selection == null ? "auto" : selection;
+    }
+
+    /** Empty if all were chosen. */
+    private List<String> names() {
+        return List.of("all", "auto").contains(orAuto())
+                ? List.of()
+                : Splitter.on(',').trimResults().splitToList(orAuto());
+    }
+
+    private String first() {
+        if (!names().isEmpty()) {
+            return names().getFirst();
+        }
+        // Card 0 may be too old to prove.
+        return Devices.whyNoGpu().isEmpty()
+                ? String.valueOf(CudaDevice.cards().getFirst().ordinal())
+                : orAuto();
     }
 
     private List<Device> explained(Context context, List<Device> devices) {

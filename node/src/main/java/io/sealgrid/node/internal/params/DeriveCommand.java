@@ -22,7 +22,6 @@ import io.sealgrid.proofs.params.ParameterFolder;
 import io.sealgrid.proofs.params.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -106,20 +105,19 @@ public final class DeriveCommand implements Callable<Integer> {
     /** What can fail quickly comes before the digest, which may take minutes. */
     private void derive(ParameterFolder folder, DerivedFile file, Progress progress) {
         HostMemory.ofProcess().require(Derivation.hostBytes(file.origin().circuit()), "deriving the key of " + circuit);
-        List<Device> devices = choice.open(context);
         ProverOptions limits = new ProverOptions(
                 deviceMemory == null ? OptionalLong.empty() : OptionalLong.of(deviceMemory.bytes()), 1);
-        try (PointMath math = devices.getFirst().openPointMath(limits);
-                DerivedDraft draft = DerivedDraft.open(file)) {
+        try (Device device = choice.openFirst(context);
+                PointMath math = device.openPointMath(limits);
+                DerivedDraft draft = DerivedDraft.open(
+                        file, bytes -> progress.begin("checking what an earlier run has saved", bytes))) {
             context.err()
                     .println("%s the key of %s on %s"
                             .formatted(
                                     draft.stage() == Stage.EMPTY ? "deriving" : "going on with",
                                     circuit,
-                                    devices.getFirst().info().name()));
+                                    device.info().name()));
             Derivation.run(folder.sourceKey(circuit, progress), draft, math, progress);
-        } finally {
-            devices.forEach(Device::close);
         }
     }
 }

@@ -15,7 +15,6 @@ import io.sealgrid.proofs.internal.snarkpack.InnerProductSrs;
 import io.sealgrid.proofs.params.ParameterFolder;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -85,11 +84,9 @@ public final class GenerateCommand implements Callable<Integer> {
     }
 
     private void write(CircuitId circuit, ParameterFolder folder) throws IOException {
-        List<Device> devices = choice.open(context);
-        try (ProgressBar bar = context.progressBar()) {
-            TestSetup.write(circuit, TestKey.fromLabel(label), devices.getFirst(), folder, bar::update);
-        } finally {
-            devices.forEach(Device::close);
+        try (Device device = choice.openFirst(context);
+                ProgressBar bar = context.progressBar()) {
+            TestSetup.write(circuit, TestKey.fromLabel(label), device, folder, bar::update);
         }
         context.print(folder.paramsFile(circuit).toString());
         context.print(folder.vkFile(circuit).toString());

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 
 /**
  * A derived key's file while it grows as {@code NAME.part}. Its header never claims more than is on the disk, so a later
@@ -29,7 +30,8 @@ public final class DerivedDraft implements AutoCloseable {
     private final FileChannel file;
     private volatile Header header;
 
-    private DerivedDraft(DerivedFile target, Path path, FileChannel file) throws IOException {
+    private DerivedDraft(DerivedFile target, Path path, FileChannel file, LongFunction<LongConsumer> checking)
+            throws IOException {
         this.target = target;
         this.path = path;
         this.file = file;
@@ -37,7 +39,7 @@ public final class DerivedDraft implements AutoCloseable {
         if (file.tryLock() == null) {
             throw new IOException("another process is deriving it");
         }
-        header = resume();
+        header = resume(checking);
         long needed = origin.fileBytes() - file.size();
         long free = Files.getFileStore(path).getUsableSpace();
         if (free < needed) {
@@ -53,9 +55,10 @@ public final class DerivedDraft implements AutoCloseable {
     /**
      * Creates the folder, and takes up what an earlier run has left, as far as it is sound.
      *
+     * @param checking given the bytes that an earlier run has saved, if any, returns a counter for those read back
      * @throws UnusableKeyException if the rest does not fit on the disk, or cannot be written
      */
-    public static DerivedDraft open(DerivedFile target) {
+    public static DerivedDraft open(DerivedFile target, LongFunction<LongConsumer> checking) {
         return UnusableKeyException.naming("write", target.path(), () -> {
             if (Files.isDirectory(target.path())) {
                 throw new IOException("it is a folder; move it away");
@@ -65,7 +68,7 @@ public final class DerivedDraft implements AutoCloseable {
             Path path = Links.partOf(target.path());
             FileChannel file = FileChannel.open(path, CREATE, READ, WRITE);
             try {
-                return new DerivedDraft(target, path, file);
+                return new DerivedDraft(target, path, file, checking);
             } catch (IOException | RuntimeException failure) {
                 file.close();
                 throw failure;
@@ -119,18 +122,20 @@ public final class DerivedDraft implements AutoCloseable {
         });
     }
 
-    private Header resume() throws IOException {
+    private Header resume(LongFunction<LongConsumer> checking) throws IOException {
         Map<String, String> facts = origin.facts();
         Header sound = Header.empty(facts);
         try {
             Header found = Header.read(file, facts);
             if (!found.stage().isBefore(Stage.BASIS)) {
-                requireSound(found, Section.H);
+                boolean hasL = !found.stage().isBefore(Stage.C_TERMS);
+                LongConsumer bytesDone = checking.apply(hasL ? target.pointBytes() : origin.bytes(Section.H));
+                requireSound(found, Section.H, bytesDone);
                 sound = found.at(Stage.BASIS);
-            }
-            if (!found.stage().isBefore(Stage.C_TERMS)) {
-                requireSound(found, Section.L);
-                sound = found;
+                if (hasL) {
+                    requireSound(found, Section.L, bytesDone);
+                    sound = found;
+                }
             }
         } catch (IOException emptyStaleOrDamaged) {
             // What is not sound is made again.
@@ -139,8 +144,8 @@ public final class DerivedDraft implements AutoCloseable {
         return sound;
     }
 
-    private void requireSound(Header found, Section section) throws IOException {
-        found.requireChecksum(section, Chunks.scan(file, origin.position(section), origin.bytes(section), _ -> {}));
+    private void requireSound(Header found, Section section, LongConsumer bytesDone) throws IOException {
+        found.requireChecksum(section, Chunks.scan(file, origin.position(section), origin.bytes(section), bytesDone));
     }
 
     private Header commit(Header next) throws IOException {
