@@ -3,7 +3,6 @@ package io.sealgrid.proofs.r1cs;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
-import java.util.stream.IntStream;
 
 /**
  * How a witness meets one list of SRS points. The list has a point for each selected variable, in order. A bit variable
@@ -15,9 +14,17 @@ public final class Query {
     private final Selection variables;
     private final Selection fields;
 
+    /** Counted once, since a memory plan asks for it in every layout that it tries. */
+    private final int fieldCount;
+
     Query(Selection variables, Selection fields) {
         this.variables = variables;
         this.fields = fields;
+        int count = 0;
+        for (int i = 0; i < variables.wordCount(); i++) {
+            count += Long.bitCount(variables.word(i) & fields.word(i));
+        }
+        fieldCount = count;
     }
 
     /** The variables that have a point; a variable's rank is its point's index. */
@@ -67,9 +74,7 @@ public final class Query {
 
     /** The number of selected variables that are field elements. */
     public int fieldCount() {
-        return IntStream.range(0, variables.wordCount())
-                .map(i -> Long.bitCount(variables.word(i) & fields.word(i)))
-                .sum();
+        return fieldCount;
     }
 
     /** For each field variable, in order, the index of its point. Computed on every call. */
@@ -83,7 +88,7 @@ public final class Query {
     }
 
     private int[] fieldRanksIn(Selection selection) {
-        int[] ranks = new int[fieldCount()];
+        int[] ranks = new int[fieldCount];
         int count = 0;
         for (int i = 0; i < variables.wordCount(); i++) {
             for (long rest = variables.word(i) & fields.word(i); rest != 0; rest &= rest - 1) {
