@@ -79,13 +79,14 @@ class EmulatedNodeTest {
                 .doesNotContain("ready after");
     }
 
-    /** Each command is refused just after it has opened its card, which saves the work. */
+    /** Each command is refused before or just after it opens its card, which saves the work. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             derive --test-params --derived=/dev/null               | 1 | cannot write the derived key
             derive --test-params --derived=/dev/null --devices=1,0 | 0 | cannot write the derived key
             derive --test-params --derived=/dev/null --devices=1,0 | 1 | CUDA_ERROR_OUT_OF_MEMORY
             generate --insecure-label=other --devices=all          | 1 | another setup
+            generate --insecure-label=other --devices=cpu,0        | 1 | names no GPU
             """)
     void aCommandThatTakesOneCardLeavesTheOtherAlone(String command, String fullCard, String refusal)
             throws IOException, InterruptedException {

@@ -97,7 +97,8 @@ public final class DeviceChoice {
 
     private String first() {
         if (!names().isEmpty()) {
-            return names().getFirst();
+            // A list that begins with such a word stays whole, so that it is refused.
+            return List.of("cpu", "all", "auto").contains(names().getFirst()) ? orAuto() : names().getFirst();
         }
         // Card 0 may be too old to prove.
         return Devices.whyNoGpu().isEmpty()
