@@ -177,12 +177,14 @@ class RevocationTest {
                 .create();
     }
 
-    /** Whether every node runs a job for the member. */
+    /** Whether every node runs a job for the member. One that is being cut off may see no node at all. */
     private static boolean isAnswered(Ignite member) throws InterruptedException {
         try {
-            return Survey.of(member, PATIENCE).stream()
-                    .allMatch(entry -> entry instanceof Survey.Entry.Unknown(var _, String why)
-                            && why.equals("has only just joined"));
+            List<Survey.Entry> entries = Survey.of(member, PATIENCE);
+            return !entries.isEmpty()
+                    && entries.stream()
+                            .allMatch(entry -> entry instanceof Survey.Entry.Unknown(var _, String why)
+                                    && why.equals("has only just joined"));
         } catch (IllegalStateException stopped) {
             return false;
         }
