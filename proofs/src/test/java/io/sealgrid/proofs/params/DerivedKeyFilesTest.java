@@ -132,10 +132,10 @@ class DerivedKeyFilesTest {
         long saved = 0;
         try (DerivedDraft draft = DerivedDraft.open(file, _ -> _ -> {})) {
             if (reached != Stage.EMPTY) {
-                saved += save(draft, Stage.BASIS, Section.H);
+                saved += save(draft, CIRCUIT, Stage.BASIS, Section.H);
             }
             if (Stage.BASIS.isBefore(reached)) {
-                saved += save(draft, reached, Section.L);
+                saved += save(draft, CIRCUIT, reached, Section.L);
             }
         }
         AtomicLong announced = new AtomicLong();
@@ -183,15 +183,15 @@ class DerivedKeyFilesTest {
         return file;
     }
 
-    private static long save(DerivedDraft draft, Stage stage, Section section) {
-        byte[] points = bytesOf(CIRCUIT, section);
+    private static long save(DerivedDraft draft, Circuit circuit, Stage stage, Section section) {
+        byte[] points = bytesOf(circuit, section);
         draft.save(stage, MemorySegment.ofArray(points));
         return points.length;
     }
 
     private static void fill(DerivedDraft draft, Circuit circuit) {
-        draft.save(Stage.BASIS, MemorySegment.ofArray(bytesOf(circuit, Section.H)));
-        draft.save(Stage.B_TERMS, MemorySegment.ofArray(bytesOf(circuit, Section.L)));
+        save(draft, circuit, Stage.BASIS, Section.H);
+        save(draft, circuit, Stage.B_TERMS, Section.L);
     }
 
     private static byte[] bytesOf(Circuit circuit, Section section) {
