@@ -29,6 +29,15 @@ public final class Devices {
      * @throws InvalidInputException if the selection does not name this host's GPUs
      */
     public static List<Device> open(String selection) {
+        return open(selection, Integer.MAX_VALUE);
+    }
+
+    /** Checks the whole selection, but opens no other card: a context takes memory there, and a full card would refuse it. */
+    public static Device openFirst(String selection) {
+        return open(selection, 1).getFirst();
+    }
+
+    private static List<Device> open(String selection, int most) {
         if (selection.equals("cpu") || (selection.equals("auto") && CudaDevice.noneExpected())) {
             return List.of(new CpuDevice());
         }
@@ -38,7 +47,8 @@ public final class Devices {
         });
         List<Device> devices = new ArrayList<>();
         try {
-            select(selection, CudaDevice.cards(), card -> DriverLibrary.cardId(card.ordinal()))
+            select(selection, CudaDevice.cards(), card -> DriverLibrary.cardId(card.ordinal())).stream()
+                    .limit(most)
                     .forEach(card -> devices.add(CudaDevice.open(card)));
         } catch (RuntimeException e) {
             devices.forEach(Device::close);

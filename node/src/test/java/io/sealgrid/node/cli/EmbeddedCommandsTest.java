@@ -84,15 +84,8 @@ class EmbeddedCommandsTest {
 
     @Test
     void generateLeavesTheFilesOfAnotherSetupAlone() {
-        Run run = Run.on(
-                _ -> List.of(device),
-                Map.of(),
-                "params",
-                "generate",
-                "porep-2KiB",
-                "--params",
-                params,
-                "--insecure-label=other");
+        Run run = Run.of(
+                "params", "generate", "porep-2KiB", "--devices=cpu", "--params", params, "--insecure-label=other");
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).contains("another setup");

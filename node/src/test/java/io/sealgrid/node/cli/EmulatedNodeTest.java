@@ -87,6 +87,7 @@ class EmulatedNodeTest {
             derive --test-params --derived=/dev/null --devices=1,0 | 1 | CUDA_ERROR_OUT_OF_MEMORY
             generate --insecure-label=other --devices=all          | 1 | another setup
             generate --insecure-label=other --devices=cpu,0        | 1 | names no GPU
+            generate --insecure-label=other --devices=0,99         | 1 | names no GPU
             """)
     void aCommandThatTakesOneCardLeavesTheOtherAlone(String command, String fullCard, String refusal)
             throws IOException, InterruptedException {

@@ -3,7 +3,6 @@ package io.sealgrid.node.internal.options;
 import com.google.common.base.Splitter;
 import io.sealgrid.kernels.Device;
 import io.sealgrid.kernels.DeviceException;
-import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.devices.Devices;
 import io.sealgrid.node.internal.process.Context;
 import io.sealgrid.proofs.InvalidInputException;
@@ -32,9 +31,9 @@ public final class DeviceChoice {
         return explained(context, asNamed(context));
     }
 
-    /** Opens no other card: a context takes memory there, and one that a node has filled would refuse it. */
+    /** The same for a command that uses one device. */
     public Device openFirst(Context context) {
-        return explained(context, context.devices().apply(first())).getFirst();
+        return explained(context, List.of(Devices.openFirst(orAuto()))).getFirst();
     }
 
     /** For a node: as {@link #open}, without the cards that do not open, which it names. */
@@ -54,9 +53,9 @@ public final class DeviceChoice {
         } catch (DeviceException | InvalidInputException failure) {
             List<Device> survivors = new ArrayList<>();
             List<String> warnings = new ArrayList<>();
-            boolean named = !names().isEmpty();
+            boolean named = selection != null && !List.of("all", "auto").contains(selection);
             List<String> cards = named
-                    ? names()
+                    ? Splitter.on(',').trimResults().splitToList(String.valueOf(selection))
                     : IntStream.range(0, MAX_CARDS).mapToObj(Integer::toString).toList();
             for (String card : cards) {
                 try {
@@ -86,24 +85,6 @@ public final class DeviceChoice {
 
     private String orAuto() {
         return selection == null ? "auto" : selection;
-    }
-
-    /** Empty if all were chosen. */
-    private List<String> names() {
-        return List.of("all", "auto").contains(orAuto())
-                ? List.of()
-                : Splitter.on(',').trimResults().splitToList(orAuto());
-    }
-
-    private String first() {
-        if (!names().isEmpty()) {
-            // A list that begins with such a word stays whole, so that it is refused.
-            return List.of("cpu", "all", "auto").contains(names().getFirst()) ? orAuto() : names().getFirst();
-        }
-        // Card 0 may be too old to prove.
-        return Devices.whyNoGpu().isEmpty()
-                ? String.valueOf(CudaDevice.cards().getFirst().ordinal())
-                : orAuto();
     }
 
     private List<Device> explained(Context context, List<Device> devices) {
