@@ -4,7 +4,8 @@
 #include "curve/fixed_base.cuh"
 #include "field/probes.cuh"
 #include "msm/affine_buckets.cuh"
-#include "msm/sums.cuh"
+#include "msm/lines.cuh"
+#include "msm/patterns.cuh"
 #include "msm/xyzz_buckets.cuh"
 #include "ntt/ntt.cuh"
 #include "ntt/point_transform.cuh"
@@ -28,9 +29,9 @@
         weigh_buckets(parts, buckets, window_size, window_stride, run, blocks_per_window);                             \
     }                                                                                                                  \
     KERNEL(POINT_THREADS)                                                                                              \
-    list_terms_##group(uint32_t* terms, Affine<F>* buckets, uint32_t bucket_count, uint32_t fresh,                     \
-                       const uint32_t* sorted, const Lane* lanes, const LaneCounts* counts) {                          \
-        list_terms(terms, buckets, bucket_count, fresh, sorted, lanes, counts);                                        \
+    list_terms_##group(uint32_t* terms, const Lane* lanes, const LaneCounts* counts, Affine<F>* buckets,               \
+                       Affine<F>* parts, uint32_t bucket_count, uint32_t fresh, const uint32_t* sorted) {              \
+        list_terms<F>(terms, lanes, counts, {buckets, parts, bucket_count}, fresh, sorted);                            \
     }                                                                                                                  \
     KERNEL(POINT_THREADS, fill_blocks_per_sm)                                                                          \
     add_terms_##group(Affine<F>* buckets, Affine<F>* parts, uint32_t bucket_count, const Affine<F>* points,            \
@@ -45,28 +46,18 @@
         merge_parts<F>(buckets, parts, counts, crowded, max_crowded);                                                  \
     }                                                                                                                  \
     KERNEL(POINT_THREADS, fill_blocks_per_sm)                                                                          \
-    sum_strided_affine_##group(Xyzz<F>* sums, uint32_t count, const Affine<F>* points, uint32_t stride,                \
+    sum_strided_affine_##group(Xyzz<F>* sums, const Affine<F>* points, uint32_t count, uint32_t stride,                \
                                uint32_t run) {                                                                         \
-        sum_strided(sums, count, points, stride, run);                                                                 \
+        sum_strided(sums, points, count, stride, run);                                                                 \
     }                                                                                                                  \
     KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
-    sum_strided_xyzz_##group(Xyzz<F>* sums, uint32_t count, const Xyzz<F>* points, uint32_t stride, uint32_t run) {    \
-        sum_strided(sums, count, points, stride, run);                                                                 \
+    sum_strided_xyzz_##group(Xyzz<F>* sums, const Xyzz<F>* points, uint32_t count, uint32_t stride, uint32_t run) {    \
+        sum_strided(sums, points, count, stride, run);                                                                 \
     }                                                                                                                  \
     KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
-    sum_by_pattern_##group(Xyzz<F>* partials, uint32_t fresh, const Affine<F>* points, uint32_t words,                 \
-                           uint32_t blocks_per_pattern, const uint32_t* mask0, const uint32_t* mask1,                  \
-                           const uint32_t* mask2, const uint32_t* mask3, const uint32_t* mask4) {                      \
-        sum_by_pattern(partials, fresh, points, {{mask0, mask1, mask2, mask3, mask4}}, words, blocks_per_pattern);     \
-    }                                                                                                                  \
+    sum_patterns_##group(Xyzz<F>* sums, const Xyzz<F>* columns) { sum_patterns(sums, columns); }                       \
     KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
-    sum_patterns_##group(Jacobian<F>* result, const Xyzz<F>* pattern_sums, uint32_t patterns, uint32_t mask) {         \
-        sum_patterns(result, pattern_sums, patterns, mask);                                                            \
-    }                                                                                                                  \
-    KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
-    sum_runs_##group(void* sums, uint32_t last, const Xyzz<F>* points, uint32_t run) {                                 \
-        sum_runs(sums, last, points, run);                                                                             \
-    }                                                                                                                  \
+    sum_runs_##group(Jacobian<F>* sums, const Xyzz<F>* points, uint32_t run) { sum_runs(sums, points, run); }          \
     KERNEL(POINT_THREADS, blocks_per_sm)                                                                               \
     multiply_base_##group(Xyzz<F>* products, const Affine<F>* slots, uint32_t count, const Affine<F>* table,           \
                           uint32_t width) {                                                                            \

@@ -22,7 +22,7 @@ struct TermTables {
     const Fr* fields;
 
     INLINE Fr sum(uint32_t begin, uint32_t end, uint32_t step, const Relocation& at) const {
-        Fr total = {};
+        ProductSum total;
         for (uint32_t i = begin; i < end; i += step) {
             Term term = terms[i];
             uint32_t index = term.operand & Term::INDEX;
@@ -30,12 +30,12 @@ struct TermTables {
             index = term.operand & Term::IMPORTED ? imports[at.first_import + index]
                                                   : index + (field ? at.first_field : at.first_bit);
             if (field) {
-                total = total + load(coefficients + term.coefficient) * load(fields + index);
+                total.add(load(coefficients + term.coefficient), load(fields + index));
             } else if (term.operand & Term::CONSTANT || bits[index / 32] >> index % 32 & 1) {
-                total = total + load(coefficients + term.coefficient);
+                total.add(load(coefficients + term.coefficient));
             }
         }
-        return total;
+        return total.value();
     }
 };
 

@@ -172,18 +172,16 @@ constexpr int G2_BLOCKS_PER_SM = 2;
 constexpr int G1_FILL_BLOCKS_PER_SM = 4;
 constexpr int WEIGH_BLOCKS_PER_SM = 2;
 
-// Leaves the sum of the points of `Size` threads, a warp or the block, in the first of them.
-template <uint32_t Size, class F>
-INLINE void sum_over(Xyzz<F>& sum) {
-    __shared__ Xyzz<F> halves[POINT_THREADS / Size][Size / 2];
-    Xyzz<F>* upper = halves[threadIdx.x / Size];
-    const uint32_t rank = threadIdx.x % Size;
-    auto barrier = [] { Size == WARP ? __syncwarp() : __syncthreads(); };
+// Leaves the sum of the points of a block's threads in the first of them.
+template <class F>
+INLINE void sum_over_block(Xyzz<F>& sum) {
+    __shared__ Xyzz<F> upper[POINT_THREADS / 2];
+    const uint32_t rank = threadIdx.x;
 #pragma unroll 1
-    for (uint32_t half = Size / 2; half > 0; half /= 2) {
+    for (uint32_t half = POINT_THREADS / 2; half > 0; half /= 2) {
         if (rank >= half && rank < 2 * half) upper[rank - half] = sum;
-        barrier();
+        __syncthreads();
         if (rank < half) add_by_call(sum, upper[rank]);
-        barrier();
+        __syncthreads();
     }
 }

@@ -146,14 +146,6 @@ static __device__ __noinline__ FpPair fp2_product(FpLimbs a, FpLimbs ai, FpLimbs
     return {fp_reduced(shared, a, difference), fp_reduced(shared, ai, sum)};
 }
 
-// (a + ai) (a - ai) and 2 a ai. One factor may be up to 4p.
-static __device__ __noinline__ FpPair fp2_square(FpLimbs a, FpLimbs ai) {
-    const FpLimbs twice = a.doubled();
-    FpLimbs sum = a;
-    add_to(sum, ai);
-    return {fp_reduced(sum, (Fp{a} - Fp{ai}).limbs), fp_reduced(twice, ai)};
-}
-
 // real + imaginary * i, where i^2 = -1.
 struct Fp2 {
     Fp real, imaginary;
@@ -173,7 +165,13 @@ struct Fp2 {
 
     INLINE void scale(Fp2& a, Fp2& b) const { a = a * *this, b = b * *this; }
 
-    INLINE Fp2 squared() const { return of(fp2_square(real.limbs, imaginary.limbs)); }
+    // (a + ai) (a - ai) and 2 a ai. One factor of a product may be up to 4p.
+    INLINE Fp2 squared() const {
+        FpLimbs sum = real.limbs;
+        add_to(sum, imaginary.limbs);
+        const Fp first = Fp{sum} * (real - imaginary);
+        return {first, Fp{real.limbs.doubled()} * imaginary};
+    }
 
     static INLINE Fp2 sum_of_products(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) { return a * b + c * d; }
 

@@ -86,3 +86,27 @@ struct alignas(16) Fr {
     // The number that this stands for.
     INLINE Limbs<N> plain() const { return (*this * Fr{{{1}}}).limbs; }
 };
+
+// A sum of products that share one reduction. It stands for high + low / 2^256.
+class ProductSum {
+  public:
+    INLINE void add(const Fr& term) { high = high + term; }
+
+    // The product's upper half is below r / 2, which leaves room for the carry.
+    INLINE void add(const Fr& a, const Fr& b) {
+        Limbs<16> product = wide_product(a.limbs, b.limbs);
+#pragma unroll
+        for (int i = 0; i < 16; i++) product[i] = add_step(product[i], i < 8 ? low[i] : 0, i == 0);
+        low = product.slice<8>(0);
+        add({product.slice<8>(8)});
+    }
+
+    INLINE Fr value() const {
+        if (low == Limbs<8>{}) return high;
+        return high + Fr{FrReduction::run(8, [](RunningSum<8>&, int) { return 0; }, RunningSum<8>::of(low))};
+    }
+
+  private:
+    Fr high = {};
+    Limbs<8> low = {};
+};

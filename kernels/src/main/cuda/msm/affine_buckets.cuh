@@ -1,4 +1,4 @@
-// Buckets in affine coordinates. AffineBuckets.java runs the kernels.
+// Buckets in affine coordinates. Filler.java and AffineAdder.java run the kernels.
 //
 // An affine addition takes a division, and a block shares one inversion among thousands of them (Montgomery's trick).
 // In G1 that leaves 6 products, in pairs that share a factor, where XYZZ has 10; but it takes three times the memory
@@ -11,19 +11,35 @@
 constexpr uint32_t OWN_BUCKET = 0xffffffff;
 
 // Lists term j of the lane of each rank at terms[terms_before[j] + rank], so that a round reads them side by side.
+// A warp reads a lane at a time and writes a round at a time, through a square tile.
 template <class F>
-INLINE void list_terms(uint32_t* terms, Affine<F>* buckets, uint32_t bucket_count, bool fresh, const uint32_t* sorted,
-                       const Lane* lanes, const LaneCounts* counts) {
-    const uint32_t rank = thread_index();
-    if (rank >= counts->lanes) return;
-    const Lane lane = lanes[rank];
-    if (lane.length == 0) {
-        buckets[lane.target] = {};
-        return;
+INLINE void list_terms(uint32_t* __restrict__ terms, const Lane* lanes, const LaneCounts* counts,
+                       const Targets<Affine<F>>& targets, bool fresh, const uint32_t* sorted) {
+    __shared__ uint32_t tiles[POINT_THREADS / WARP][WARP][WARP + 1];
+    auto& tile = tiles[threadIdx.x / WARP];
+    const uint32_t rank = thread_index(), place = rank % WARP;
+    const Lane lane = rank < counts->lanes ? lanes[rank] : Lane{};
+    if (lane.length > 0) {
+        terms[rank] = !fresh && lane.target < targets.bucket_count ? OWN_BUCKET : sorted[lane.begin];
+    } else if (rank < counts->lanes) {
+        targets.buckets[lane.target] = {};
     }
-    terms[rank] = !fresh && lane.target < bucket_count ? OWN_BUCKET : sorted[lane.begin];
-#pragma unroll 4
-    for (uint32_t j = 1; j < lane.length; j++) terms[counts->terms_before[j] + rank] = sorted[lane.begin + j];
+    const uint32_t longest = __shfl_sync(WHOLE_WARP, lane.length, 0);
+    for (uint32_t first = 1; first < longest; first += WARP) {
+        uint32_t read[WARP];
+#pragma unroll
+        for (uint32_t i = 0; i < WARP; i++) {
+            const uint32_t begin = __shfl_sync(WHOLE_WARP, lane.begin, i), j = first + place;
+            read[i] = j < __shfl_sync(WHOLE_WARP, lane.length, i) ? sorted[begin + j] : 0;
+        }
+#pragma unroll
+        for (uint32_t i = 0; i < WARP; i++) tile[i][place] = read[i];
+        __syncwarp();
+        for (uint32_t j = first; j < min(first + WARP, lane.length); j++) {
+            terms[counts->terms_before[j] + rank] = tile[place][j - first];
+        }
+        __syncwarp();
+    }
 }
 
 // The slope of a sum and a term is a numerator over a denominator. For equal points it is that of the tangent.
@@ -31,6 +47,13 @@ template <class F>
 INLINE F tangent_numerator(const F& x) {
     const F xx = x.squared();
     return xx + xx + xx;
+}
+
+// A step of Montgomery's trick, in either direction: returns `running` times `value`, and multiplies it by `next`.
+INLINE Fp take_step(Fp& running, Fp value, Fp next) {
+    running.scale(value, next);
+    running = next;
+    return value;
 }
 
 // A thread's place in shared memory.
@@ -62,18 +85,14 @@ template <>
 struct Pending<Fp> {
     Fp x, y;
 
-    static INLINE Pending begin(const Affine<Fp>& sum, Fp numerator, Fp denominator, Fp& product) {
-        product.scale(numerator, denominator);
-        product = denominator;
-        return {sum.x, numerator};
+    static INLINE Pending begin(const Affine<Fp>& sum, const Fp& numerator, const Fp& denominator, Fp& product) {
+        return {sum.x, take_step(product, numerator, denominator)};
     }
 
     INLINE Fp slope(const LazyTerm<Fp>& term, Fp& inverse) const {
-        Fp result = y, denominator = term.x() - x;
+        Fp denominator = term.x() - x;
         if (denominator.is_zero()) denominator = term.y() + term.y();
-        inverse.scale(result, denominator);
-        inverse = denominator;
-        return result;
+        return take_step(inverse, y, denominator);
     }
 };
 
@@ -90,9 +109,7 @@ struct Pending<Fp2> {
     }
 
     INLINE Fp2 slope(const LazyTerm<Fp2>& term, Fp& inverse) const {
-        Fp over_norm = product_before, inverse_before = norm;
-        inverse.scale(over_norm, inverse_before);
-        inverse = inverse_before;
+        const Fp over_norm = take_step(inverse, product_before, norm);
         Fp2 denominator = term.x() - x, numerator = term.y() - y;
         if (denominator.is_zero()) numerator = tangent_numerator(x), denominator = y + y;
         return denominator.inverse(over_norm) * numerator;
@@ -166,12 +183,8 @@ INLINE Fp inverse_in_block(const Fp& value, uint32_t turn, Quad* slots) {
         for (uint32_t i = 1; i < WARPS; i++) before(i).write(product), product = product * values(i).read();
         Fp inverse = product.inverse();
 #pragma unroll 1
-        for (uint32_t i = WARPS - 1; i > 0; i--) {
-            Fp own = before(i).read(), inverse_before = values(i).read();
-            inverse.scale(own, inverse_before);
-            inverse = inverse_before;
-            values(i).write(own);
-        }
+        for (uint32_t i = WARPS - 1; i > 0; i--)
+            values(i).write(take_step(inverse, before(i).read(), values(i).read()));
         values(0).write(inverse);
     }
     __syncthreads();
@@ -254,25 +267,4 @@ INLINE void add_terms(const Targets<Affine<F>>& targets, const Affine<F>* points
         }
         products[thread] = product.read();
     }
-}
-
-// Sum t is that of `run` points which lie `stride` apart. Seen as a table of that width, the points are cut into blocks
-// of `run` rows, and t counts the columns of one block after another.
-template <class F, class Point>
-INLINE void sum_strided(Xyzz<F>* sums, uint32_t count, const Point* points, uint32_t stride, uint32_t run) {
-    const uint32_t t = thread_index();
-    if (t >= count) return;
-    points += size_t{t / stride} * stride * run + t % stride;
-    Xyzz<F> sum = {};
-    uint32_t i = 0;
-    if constexpr (sizeof(Point) == sizeof(Affine<F>)) {
-#pragma unroll 1
-        while (i < run && sum.add_if_distinct(points + i * stride, false)) i++;
-    }
-    if (i < run) {
-        sum = {};
-#pragma unroll 1
-        for (i = 0; i < run; i++) sum.add(load(points + i * stride));
-    }
-    sums[t] = sum;
 }

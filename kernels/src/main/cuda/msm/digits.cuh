@@ -2,7 +2,8 @@
 //
 // A scalar s is stored as |s| + bias with its sign in bit 255, where |s| = min(s, r - s) < 2^254. The bias has the top
 // bit of every window but the last, so a digit is its window less that bit, and needs no carry from its neighbours.
-// Limb k of all scalars forms plane k, so that one window's digits are read side by side.
+// Limb 7 - k of all scalars forms plane k, so that one window's digits are read side by side, and a top window needs
+// only the first plane.
 #pragma once
 #include "field/scalar_field.cuh"
 #include "threads.cuh"
@@ -21,7 +22,7 @@ INLINE void store_recoded(uint32_t* planes, uint32_t plane_size, uint32_t index,
     add_to(recoded, bias);
     recoded[7] |= uint32_t{negative} << 31;
 #pragma unroll
-    for (int k = 0; k < 8; k++) planes[size_t{plane_size} * k + index] = recoded[k];
+    for (int k = 0; k < 8; k++) planes[size_t{plane_size} * k + index] = recoded[7 - k];
 }
 
 INLINE Limbs<8> limbs_of(uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
@@ -67,17 +68,22 @@ struct alignas(8) Members {
     INLINE uint32_t rank(uint32_t bit) const { return before + __popc(word & ((1u << bit) - 1)); }
 };
 
-// A scalar for each selected variable of a range: its value in Montgomery form if it is a field variable, or else zero.
+// A scalar for each selected variable of a range, from a witness's bits and its field variables in Montgomery form.
 KERNEL(RECODE_THREADS)
-recode_selected(uint32_t* planes, uint32_t count, const Fr* values, const Members* selected, const Members* fields,
-                uint32_t first, uint32_t first_variable, uint32_t end_variable, uint64_t bias0, uint64_t bias1,
-                uint64_t bias2, uint64_t bias3) {
+recode_selected(uint32_t* planes, uint32_t count, const uint32_t* bits, const Fr* values, const Members* selected,
+                const Members* fields, uint32_t first, uint32_t first_variable, uint32_t end_variable, uint64_t bias0,
+                uint64_t bias1, uint64_t bias2, uint64_t bias3) {
     const uint32_t variable = first_variable + thread_index(), bit = variable % 32;
     if (variable >= end_variable) return;
     const Members point = selected[variable / 32], field = fields[variable / 32];
     if (!point.has(bit)) return;
+    // No conditional expression: in one, nvcc 12.9 leaves the unnamed limbs of Limbs<8>{{bit}} unset.
     Fr value = {};
-    if (field.has(bit)) value = values[field.rank(bit)];
+    if (field.has(bit)) {
+        value = values[field.rank(bit)];
+    } else if (bits[variable / 32] >> bit & 1) {
+        value = Fr::one();
+    }
     store_recoded(planes, count, point.rank(bit) - first, value.plain(), limbs_of(bias0, bias1, bias2, bias3));
 }
 
@@ -87,12 +93,12 @@ struct Window {
     uint32_t plane_size, first_bit, width;
 
     INLINE int32_t digit(uint32_t index) const {
-        const uint32_t* limb = planes + size_t{plane_size} * (first_bit / 32) + index;
+        const uint32_t* limb = planes + size_t{plane_size} * (7 - first_bit / 32) + index;
         uint64_t pair = limb[0];
-        if (first_bit % 32 + width > 32) pair |= uint64_t{limb[plane_size]} << 32;
+        if (first_bit % 32 + width > 32) pair |= uint64_t{*(limb - plane_size)} << 32;
         int32_t bias = first_bit + width == SCALAR_BITS ? 0 : 1 << (width - 1);
         return int32_t(uint32_t(pair >> first_bit % 32) & ((1u << width) - 1)) - bias;
     }
 
-    INLINE bool is_negative(uint32_t index) const { return planes[size_t{plane_size} * 7 + index] >> 31; }
+    INLINE bool is_negative(uint32_t index) const { return planes[index] >> 31; }
 };

@@ -149,7 +149,7 @@ INLINE void merge_parts(Point* buckets, const Point* parts, const LaneCounts* co
         const Crowded own = crowded[max_crowded - 1 - k];
         Xyzz<F> sum = {};
         add_parts(sum, own, threadIdx.x, POINT_THREADS);
-        sum_over<POINT_THREADS>(sum);
+        sum_over_block(sum);
         if (threadIdx.x == 0) store(buckets + own.bucket, sum);
     }
 }

@@ -1,4 +1,4 @@
-// Buckets in XYZZ coordinates, which need little memory traffic. XyzzBuckets.java runs the kernels.
+// Buckets in XYZZ coordinates, which need little memory traffic. Filler.java and Weigher.java run the kernels.
 #pragma once
 #include "msm/lanes.cuh"
 
@@ -55,6 +55,6 @@ INLINE void weigh_buckets(Xyzz<F>* parts, const Xyzz<F>* buckets, uint32_t windo
             power.double_in_place();
         }
     }
-    sum_over<POINT_THREADS>(total);
+    sum_over_block(total);
     if (threadIdx.x == 0) parts[blockIdx.x] = total;
 }

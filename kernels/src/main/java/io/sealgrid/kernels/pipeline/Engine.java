@@ -32,6 +32,14 @@ public interface Engine extends AutoCloseable {
     /** At least one. */
     List<Slot> slots();
 
+    /**
+     * The most partitions that may be between the beginning of {@link Slot#prepare} and the end of {@link Slot#start}.
+     * One thread prepares them, and they start in that order.
+     */
+    default int maxPrepared() {
+        return slots().size();
+    }
+
     MemoryUse memory();
 
     /**

@@ -24,6 +24,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -39,6 +40,7 @@ public final class Pipeline implements Prover {
     private final Engine engine;
     private final String device;
     private final BlockingQueue<Engine.Slot> freeSlots;
+    private final Semaphore mayPrepare;
     private final ExecutorService witnessPool;
     private final ExecutorService witnessStage;
     private final ExecutorService deviceStage;
@@ -54,6 +56,7 @@ public final class Pipeline implements Prover {
         this.engine = engine;
         this.device = device.id();
         freeSlots = new ArrayBlockingQueue<>(engine.slots().size(), false, engine.slots());
+        mayPrepare = new Semaphore(engine.maxPrepared());
         witnessPool = threads("witness", options.witnessThreads());
         witnessStage = threads("admit", 1);
         deviceStage = threads("feed", 1);
@@ -103,6 +106,7 @@ public final class Pipeline implements Prover {
 
     private void makeWitness(Partition partition, Assignment assignment) {
         Engine.Slot slot = Uninterruptibles.takeUninterruptibly(freeSlots);
+        mayPrepare.acquireUninterruptibly();
         attempt(partition, () -> {
             refuseIfClosing();
             long start = System.nanoTime();
@@ -118,6 +122,7 @@ public final class Pipeline implements Prover {
             Supplier<Engine.Result> sums = slot.start(partition.blinding.witnessSections());
             assemblyStage.execute(() -> assemble(partition, slot, sums));
         });
+        mayPrepare.release();
         if (!started) {
             // Not through the last stage: that may be waiting for a batch, which in turn waits for this slot.
             freeSlots.add(slot);

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,7 @@ class PipelineTest {
     private static final TestKey SECRETS = TestKey.fromLabel("pipeline");
     private static final ProvingKey KEY = oneByte();
     private static final int TOO_WIDE = 256;
+    private static final int FAILS_TO_START = 255;
 
     private final BatchingEngine engine = new BatchingEngine();
     private final Pipeline pipeline =
@@ -83,6 +85,28 @@ class PipelineTest {
         }
     }
 
+    @Test
+    void noMorePartitionsArePreparedThanTheEngineAllowsEvenAfterFailures() throws InterruptedException {
+        try (pipeline) {
+            // Either kind would use up the allowance, if it kept its share.
+            List<CompletableFuture<PartitionProof>> bad = IntStream.of(
+                            TOO_WIDE, TOO_WIDE, FAILS_TO_START, FAILS_TO_START)
+                    .mapToObj(this::submit)
+                    .toList();
+            List<CompletableFuture<PartitionProof>> good =
+                    IntStream.range(0, 5).mapToObj(this::submit).toList();
+            engine.entered.join();
+            while (engine.prepared.get() < engine.maxPrepared() || !engine.preparerIsHeldBack()) {
+                Thread.sleep(1);
+            }
+            engine.open.complete(true);
+
+            IntStream.range(0, 5).forEach(value -> assertValid(value, good.get(value)));
+            assertThat(bad).allMatch(CompletableFuture::isCompletedExceptionally);
+            assertThat(engine.mostPrepared).hasValue(engine.maxPrepared());
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void closingFinishesWhatTheDeviceHasAndFailsTheRest(boolean interrupted) throws InterruptedException {
@@ -118,14 +142,23 @@ class PipelineTest {
         final CompletableFuture<Boolean> entered = new CompletableFuture<>();
         final CompletableFuture<Boolean> open = new CompletableFuture<>();
         final List<List<Integer>> batches = new CopyOnWriteArrayList<>();
+        final AtomicInteger prepared = new AtomicInteger();
+        final AtomicInteger mostPrepared = new AtomicInteger();
         volatile boolean closed;
 
+        private final CompletableFuture<Thread> preparer = new CompletableFuture<>();
+        private volatile boolean solving;
         private final List<Slot> slots = List.of(new HeldSlot(), new HeldSlot(), new HeldSlot());
         private final Map<Integer, Runnable> held = new LinkedHashMap<>();
 
         @Override
         public List<Slot> slots() {
             return slots;
+        }
+
+        @Override
+        public int maxPrepared() {
+            return slots.size() - 1;
         }
 
         @Override
@@ -147,26 +180,47 @@ class PipelineTest {
             closed = true;
         }
 
+        /** Whether it waits for the pipeline, and not for a witness. */
+        boolean preparerIsHeldBack() {
+            return preparer.join().getState() == Thread.State.WAITING && !solving;
+        }
+
         private final class HeldSlot implements Slot {
             private final Witness witness = Witness.allocate(KEY.circuit(), Arena.ofAuto());
 
             @Override
             public void prepare(ProvingKey key, Assignment assignment, Executor witnessPool) {
-                WitnessSolver.solve(key.circuit(), assignment, witness, witnessPool);
+                preparer.complete(Thread.currentThread());
+                solving = true;
+                mostPrepared.accumulateAndGet(prepared.incrementAndGet(), Math::max);
+                try {
+                    WitnessSolver.solve(key.circuit(), assignment, witness, witnessPool);
+                } catch (RuntimeException e) {
+                    prepared.decrementAndGet();
+                    throw e;
+                } finally {
+                    solving = false;
+                }
             }
 
             @Override
             public Supplier<Result> start(List<Section> sections) {
+                int value = witness.value(1).toBigInteger().intValueExact();
+                if (value == FAILS_TO_START) {
+                    prepared.decrementAndGet();
+                    throw new DeviceException("the partition did not start");
+                }
                 entered.complete(true);
                 open.join();
                 CompletableFuture<Result> result = new CompletableFuture<>();
                 held.put(
-                        witness.value(1).toBigInteger().intValueExact(),
+                        value,
                         () -> result.complete(new Result(
                                 CpuSums.of(KEY.srs(), witness, sections, new Workers(1), _ -> {}), List.of(), 0)));
                 if (held.size() == 2) {
                     flush();
                 }
+                prepared.decrementAndGet();
                 return result::join;
             }
         }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public record SrsBudget(OptionalLong bytes, Set<CircuitId> kept) {
     public static final SrsBudget AUTOMATIC = new SrsBudget(OptionalLong.empty(), Set.of());
 
-    /** The witnesses that a device holds in host memory, when its SRS is resident. */
+    /** The witnesses that a device holds in host memory, with room to spare. */
     private static final int WITNESSES_A_DEVICE = 4;
 
     public boolean keeps(CircuitId circuit) {

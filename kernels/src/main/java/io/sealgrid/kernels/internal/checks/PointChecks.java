@@ -61,7 +61,14 @@ public final class PointChecks {
     }
 
     public static void bitSums(CheckBench bench, Group group, int count) {
-        BitSums sums = new BitSums(group, bench.gpu.card(), bench.session);
+        for (Coordinates coordinates : Coordinates.values()) {
+            // The larger cases take several passes.
+            MsmPlan plan = new MsmPlan(coordinates, Long.MAX_VALUE, count, count * 3L / 4, false);
+            bitSums(bench, group, new BitSums(group, count, plan, smallCard(bench), bench.session), count);
+        }
+    }
+
+    private static void bitSums(CheckBench bench, Group group, BitSums sums, int count) {
         for (Case example : cases(bench, count)) {
             MemorySegment points = points(bench, group, example);
             List<BitSet> masks = IntStream.range(0, example.masks())
@@ -96,13 +103,7 @@ public final class PointChecks {
     }
 
     public static void msms(CheckBench bench, Group group, Coordinates coordinates, int count) {
-        Card real = bench.gpu.card();
-        Card card = new Card(
-                real.ordinal(),
-                real.name(),
-                real.architecture(),
-                Math.min(real.multiprocessors(), FEW_MULTIPROCESSORS),
-                real.pciBusId());
+        Card card = smallCard(bench);
         DeviceBuffer result = bench.upload(bench.allocate(Msm.resultBytes(group)));
         for (Case example : cases(bench, count)) {
             MemorySegment points = points(bench, group, example);
@@ -122,15 +123,30 @@ public final class PointChecks {
         }
     }
 
+    private static Card smallCard(CheckBench bench) {
+        Card real = bench.gpu.card();
+        return new Card(
+                real.ordinal(),
+                real.name(),
+                real.architecture(),
+                Math.min(real.multiprocessors(), FEW_MULTIPROCESSORS),
+                real.pciBusId());
+    }
+
     private static List<Case> cases(CheckBench bench, int count) {
         IntFunction<Fr> random = _ -> Fr.random(bench.random);
         Fr some = Fr.of(2).pow(200).plus(Fr.of(0x12345));
         return List.of(
-                new Case("one point", 1, 5, random, _ -> some),
-                new Case("random points and scalars", count, 5, random, random),
+                new Case("one point", 1, BitSums.MAX_MASKS, random, _ -> some),
+                new Case("random points and scalars", count, BitSums.MAX_MASKS, random, random),
                 new Case("zero scalars", 33, 1, random, _ -> Fr.ZERO),
                 new Case("extreme scalars", 77, 4, random, i -> EXTREME_SCALARS.get(i % EXTREME_SCALARS.size())),
-                new Case("all scalars in one bucket", Math.max(count, VERY_CROWDED), 1, random, _ -> some),
+                new Case(
+                        "all scalars in one bucket",
+                        Math.max(count, VERY_CROWDED),
+                        BitSums.MAX_MASKS,
+                        random,
+                        _ -> some),
                 new Case("equal points", 129, 3, _ -> some, _ -> some),
                 new Case("equal points in small buckets", 7, 1, _ -> some, _ -> some),
                 new Case("equal points in two chunks", 33, 1, i -> i % 32 == 0 ? some : Fr.ZERO, _ -> some),

@@ -1,6 +1,7 @@
 package io.sealgrid.kernels.internal.msm;
 
 import io.sealgrid.kernels.internal.driver.Allocator;
+import io.sealgrid.kernels.internal.driver.Card;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.proofs.curve.Group;
@@ -22,20 +23,28 @@ final class BucketMsm implements Msm {
     private final DeviceBuffer planes;
     private final long sortDigits;
     private final int sortBuckets;
-    private final List<Buckets.Worker> workers;
+    private final List<Filler> fillers;
+    private final Weighing weighing;
 
-    BucketMsm(Group group, Windows windows, Buckets buckets, long passPoints, MsmPlan plan, Allocator allocator) {
-        this.group = group;
-        this.windows = windows;
+    BucketMsm(Buckets buckets, long passPoints, MsmPlan plan, Card card, Allocator allocator) {
         this.buckets = buckets;
+        group = buckets.group();
+        windows = buckets.windows();
+        // Weighing comes last, and takes the place of all but the buckets.
+        Allocator afterwards = allocator.overlay();
+        weighing = switch (plan.coordinates()) {
+            case XYZZ -> new XyzzWeighing(buckets, card, afterwards);
+            case AFFINE -> new AffineWeighing(buckets, card, afterwards);
+        };
         planes = allocator.take(passPoints * Fr.BYTES);
         List<Windows.Run> runs = windows.runs(plan.sortDigits() / passPoints, BucketSort.MAX_BUCKETS);
         sortDigits =
                 passPoints * runs.stream().mapToInt(Windows.Run::windows).max().orElseThrow();
         sortBuckets = runs.stream().mapToInt(Windows.Run::buckets).max().orElseThrow();
-        workers = Stream.generate(() -> buckets.newWorker(sortDigits, sortBuckets, allocator))
+        fillers = Stream.generate(() -> new Filler(group, plan.coordinates(), sortDigits, sortBuckets, card, allocator))
                 .limit(plan.twoStreams() && runs.size() > 1 ? 2 : 1)
                 .toList();
+        allocator.skipPast(afterwards);
     }
 
     @Override
@@ -51,28 +60,27 @@ final class BucketMsm implements Msm {
 
     @Override
     public void finish(GpuStream stream, DeviceBuffer result) {
-        buckets.weigh(stream, result);
+        weighing.weigh(stream, result);
     }
 
     @Override
     public Point read(MemorySegment result) {
-        return windows.combine(window -> buckets.windowSum(result, window));
+        return windows.combine(window -> weighing.windowSum(result, window));
     }
 
     /** Two streams take the runs in turn. The second begins one sort late, so that each sorts while the other adds. */
     private void pass(GpuStream stream, Digits digits, DeviceBuffer points, boolean fresh) {
         List<Windows.Run> runs = windows.runs(sortDigits / digits.count(), sortBuckets);
-        int streamCount = Math.min(workers.size(), runs.size());
+        int streamCount = Math.min(fillers.size(), runs.size());
         List<GpuStream> streams = new ArrayList<>(List.of(stream));
         for (int i = 0; i < runs.size(); i++) {
-            Buckets.Worker worker = workers.get(i % streamCount);
+            Filler filler = fillers.get(i % streamCount);
             GpuStream own = streams.get(i % streamCount);
-            worker.sort().sort(own, digits, runs.get(i));
-            Lanes.Cut cut = worker.lanes().cut(own, worker.sort(), runs.get(i), digits.count(), fresh);
+            Lanes.Cut cut = filler.sort(own, digits.planes(), digits.count(), runs.get(i), fresh);
             if (streams.size() < streamCount) {
                 streams.add(stream.fork());
             }
-            worker.filler().fill(own, cut, points, streamCount == 2 && (i | 1) < runs.size());
+            filler.fill(own, cut, points, buckets.of(cut.run()), streamCount == 2 && (i | 1) < runs.size());
         }
         if (streamCount == 2) {
             stream.join();

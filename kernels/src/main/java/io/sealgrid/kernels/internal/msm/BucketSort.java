@@ -76,8 +76,8 @@ final class BucketSort {
         starts = allocator.take((maxBuckets + (1L << LOG2_MAX_KEYS_PER_LEAF)) * Integer.BYTES);
     }
 
-    void sort(GpuStream stream, Digits digits, Windows.Run run) {
-        long count = (long) digits.count() * run.windows();
+    void sort(GpuStream stream, DeviceBuffer planes, int points, Windows.Run run) {
+        long count = (long) points * run.windows();
         checkArgument(count * Integer.BYTES <= sorted.bytes(), "%s digits are too many to sort", count);
         // A leaf should have about a tile of digits.
         int keyBits = IntMath.log2(run.buckets(), RoundingMode.CEILING);
@@ -91,10 +91,8 @@ final class BucketSort {
         int binShift = leafKeyBits + leafBits;
         int binCount = Math.ceilDiv(run.buckets(), 1 << binShift);
 
-        int slices = Math.ceilDiv(digits.count(), TILES_PER_BLOCK * TILE);
-        int firstBit = digits.windows().firstBit(run.firstWindow());
-        ByTopBits top =
-                new ByTopBits(bins, binShift, binBits, digits.planes(), digits.count(), slices, firstBit, run.width());
+        int slices = Math.ceilDiv(points, TILES_PER_BLOCK * TILE);
+        ByTopBits top = new ByTopBits(bins, binShift, binBits, planes, points, slices, run.firstBit(), run.width());
         stream.zero(bins);
         stream.launch((long) slices * run.windows(), new CountBins(top));
         stream.launch(1, new PlaceParts(bins, binBits, DeviceBuffer.EMPTY));

@@ -9,7 +9,7 @@ import java.math.RoundingMode;
 
 /** Some scalars of an MSM on a GPU, recoded for its windows. digits.cuh has the format. */
 public record Digits(Windows windows, DeviceBuffer planes) {
-    private interface Recode extends Kernel {
+    interface Recode extends Kernel {
         @Override
         default int threadsPerBlock() {
             return 256;
@@ -30,6 +30,7 @@ public record Digits(Windows windows, DeviceBuffer planes) {
     private record RecodeSelected(
             DeviceBuffer planes,
             int count,
+            DeviceBuffer bits,
             DeviceBuffer values,
             DeviceBuffer selected,
             DeviceBuffer fields,
@@ -58,12 +59,18 @@ public record Digits(Windows windows, DeviceBuffer planes) {
     }
 
     void recodeSelected(
-            GpuStream stream, DeviceBuffer values, SelectionTable selected, SelectionTable fields, int first) {
+            GpuStream stream,
+            DeviceBuffer bits,
+            DeviceBuffer values,
+            SelectionTable selected,
+            SelectionTable fields,
+            int first) {
         int from = selected.variable(first);
         int to = selected.variable(first + count() - 1) + 1;
         stream.launchFor(
                 to - from,
-                new RecodeSelected(planes, count(), values, selected.table(), fields.table(), first, from, to, bias()));
+                new RecodeSelected(
+                        planes, count(), bits, values, selected.table(), fields.table(), first, from, to, bias()));
     }
 
     private Bias bias() {

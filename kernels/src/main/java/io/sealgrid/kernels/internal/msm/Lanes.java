@@ -11,8 +11,8 @@ final class Lanes {
     private static final int MIN_LENGTH = 32;
     private static final int MAX_LENGTH = 255;
     private static final int BUCKETS_PER_BLOCK = 4096;
-    private static final int ENTRY_BYTES = 3 * Integer.BYTES;
-    private static final int COUNTS_BYTES = (3 * (MAX_LENGTH + 1) + 4) * Integer.BYTES;
+    static final int ENTRY_BYTES = 3 * Integer.BYTES;
+    static final int COUNTS_BYTES = (3 * (MAX_LENGTH + 1) + 4) * Integer.BYTES;
 
     /**
      * The buckets of one sort, as they are cut.

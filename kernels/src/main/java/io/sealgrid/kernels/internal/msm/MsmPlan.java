@@ -16,10 +16,11 @@ public record MsmPlan(Coordinates coordinates, long maxBuckets, long passPoints,
     /** {@code nonzero} is about how many of the scalars are not zero. */
     public Msm layOut(Group group, long points, long nonzero, Card card, Allocator allocator) {
         Windows windows = Windows.cheapest(nonzero, maxBuckets, coordinates);
-        Buckets buckets = switch (coordinates) {
-            case XYZZ -> new XyzzBuckets(group, windows, card, allocator);
-            case AFFINE -> new AffineBuckets(group, windows, card, allocator);
-        };
-        return new BucketMsm(group, windows, buckets, Math.min(points, passPoints), this, allocator);
+        return new BucketMsm(
+                new Buckets(group, coordinates, windows, allocator),
+                Math.min(points, passPoints),
+                this,
+                card,
+                allocator);
     }
 }

@@ -26,8 +26,9 @@ public interface ScalarSource {
                 digits.recodeGathered(stream, values, slots.from((long) first * Integer.BYTES));
     }
 
-    /** One for each selected variable, from the field variables of a witness. That of a bit is zero. */
-    static ScalarSource selected(DeviceBuffer values, SelectionTable selected, SelectionTable fields) {
-        return (stream, digits, first) -> digits.recodeSelected(stream, values, selected, fields, first);
+    /** One for each selected variable, from the bits and the field variables of a witness. */
+    static ScalarSource selected(
+            DeviceBuffer bits, DeviceBuffer values, SelectionTable selected, SelectionTable fields) {
+        return (stream, digits, first) -> digits.recodeSelected(stream, bits, values, selected, fields, first);
     }
 }

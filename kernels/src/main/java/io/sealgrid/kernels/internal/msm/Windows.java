@@ -24,7 +24,13 @@ public record Windows(int count) {
     private static final int MIN_COUNT = 11;
 
     /** Neighbouring windows of one width. */
-    record Run(int firstWindow, int windows, int width) {
+    record Run(int firstWindow, int firstBit, int windows, int width) {
+        /** A top window by itself. Its digits have no sign, and all lie in the first plane. */
+        static Run top(int buckets) {
+            int width = Integer.numberOfTrailingZeros(buckets) + 1;
+            return new Run(0, Fr.BITS - width, 1, width);
+        }
+
         int bucketsPerWindow() {
             return 1 << (width - 1);
         }
@@ -75,7 +81,7 @@ public record Windows(int count) {
             int sameWidth = (window < Fr.BITS % count ? Fr.BITS % count : count) - window;
             int longest = Math.clamp(Math.min(maxWindows, maxBuckets >> (width - 1)), 1, sameWidth);
             int length = Math.ceilDiv(sameWidth, Math.ceilDiv(sameWidth, longest));
-            runs.add(new Run(window, length, width));
+            runs.add(new Run(window, firstBit(window), length, width));
             window += length;
         }
         return runs;

@@ -19,11 +19,13 @@ import io.sealgrid.proofs.host.Placement;
 import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Assignment;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -40,6 +42,12 @@ public final class CudaEngine implements Engine {
     /** The kernels of proofs this short, such as Winning PoSt's, overtake those of other provers on the card. */
     private static final int MAX_URGENT_LOG2_DOMAIN = 20;
 
+    /** One partition is being uploaded and one prepared; a third evens out the host's pace. */
+    private static final int MAX_PREPARED = 3;
+
+    /** Pinned memory for what a partition uploads. */
+    private record Upload(MemorySegment witness, MemorySegment masks) {}
+
     private final Session session;
     private final Timeline.Streams streams;
     private final MemoryPlan.Layout layout;
@@ -49,6 +57,9 @@ public final class CudaEngine implements Engine {
     private final Map<ProvingKey, ProofSchedule> schedules = new HashMap<>();
     private final List<Slot> slots = new ArrayList<>();
     private final List<Partition> batch = new ArrayList<>();
+
+    /** Partitions take these in turn, as they are prepared. */
+    private final Queue<Upload> uploads = new ArrayDeque<>();
 
     /** The device's one witness buffer is no longer read. */
     private final GpuEvent witnessFree;
@@ -76,7 +87,12 @@ public final class CudaEngine implements Engine {
                     .mapToLong(key -> WitnessFeed.hostBytes(key.circuit()))
                     .max()
                     .orElseThrow();
-            layout.slots().forEach(buffers -> slots.add(new CudaSlot(buffers, witnessBytes, nearDevice)));
+            layout.slots().forEach(buffers -> slots.add(new CudaSlot(buffers, nearDevice)));
+            long maskBytes = layout.slots().getFirst().masks().bytes();
+            while (uploads.size() < maxPrepared()) {
+                MemorySegment pinned = session.pinnedMemory(witnessBytes + maskBytes, nearDevice);
+                uploads.add(new Upload(pinned.asSlice(0, witnessBytes), pinned.asSlice(witnessBytes)));
+            }
             streams.compute().finish();
         } catch (RuntimeException | Error e) {
             session.close();
@@ -87,6 +103,11 @@ public final class CudaEngine implements Engine {
     @Override
     public List<Slot> slots() {
         return slots;
+    }
+
+    @Override
+    public int maxPrepared() {
+        return Math.min(MAX_PREPARED, slots.size());
     }
 
     @Override
@@ -139,31 +160,28 @@ public final class CudaEngine implements Engine {
         final Timeline timeline = new Timeline(session, streams);
 
         private final GpuEvent done = session.newEvent();
-        private final MemorySegment witnessMemory;
-        private final MemorySegment masks;
         private final MemorySegment results;
         private @Nullable ProofSchedule schedule;
+        private @Nullable Upload upload;
 
         /** Only until the partition starts, since it can take 60 MB. */
         private @Nullable Assignment assignment;
 
-        CudaSlot(WitnessSums.Buffers buffers, long witnessBytes, Placement placement) {
+        CudaSlot(WitnessSums.Buffers buffers, Placement placement) {
             this.buffers = buffers;
-            MemorySegment pinned =
-                    session.pinnedMemory(witnessBytes + buffers.masks().bytes() + SlotLayout.RESULT_BYTES, placement);
-            witnessMemory = pinned.asSlice(0, witnessBytes);
-            masks = pinned.asSlice(witnessBytes, buffers.masks().bytes());
-            results = pinned.asSlice(witnessBytes + masks.byteSize());
+            results = session.pinnedMemory(SlotLayout.RESULT_BYTES, placement);
         }
 
         @Override
         public void prepare(ProvingKey key, Assignment newAssignment, Executor witnessPool) {
             schedule = schedules.get(key);
             checkArgument(schedule != null, "the prover was not started with this key for %s", key.circuit());
+            upload = uploads.remove();
+            uploads.add(upload);
             schedule.layout()
                     .writeMasks(
-                            schedule.witnessFeed().prepare(newAssignment, witnessMemory, witnessPool),
-                            masks,
+                            schedule.witnessFeed().prepare(newAssignment, upload.witness(), witnessPool),
+                            upload.masks(),
                             witnessPool);
             assignment = newAssignment;
         }
@@ -197,12 +215,15 @@ public final class CudaEngine implements Engine {
         }
 
         private void queueOwnStages(ProofSchedule schedule, List<Section> sections) {
-            SlotLayout slotLayout = schedule.layout();
+            Upload own = requireNonNull(upload);
+            long maskBytes = schedule.layout().maskBytes();
             timeline.reset();
             RightOfWay.claim(streams.compute());
-            timeline.upload("upload masks", masks.asSlice(0, slotLayout.maskBytes()), buffers.masks(), witnessFree);
+            if (maskBytes > 0) {
+                timeline.upload("upload masks", own.masks().asSlice(0, maskBytes), buffers.masks(), witnessFree);
+            }
             schedule.witnessFeed()
-                    .feed(timeline, requireNonNull(assignment), witnessMemory, layout.witness(), witnessFree);
+                    .feed(timeline, requireNonNull(assignment), own.witness(), layout.witness(), witnessFree);
             ScalarSource scalars = schedule.queueWitnessStages(timeline, sections, layout.witness(), buffers);
             streams.compute().record(witnessFree);
             schedule.queueHSum(timeline, scalars, buffers.results());

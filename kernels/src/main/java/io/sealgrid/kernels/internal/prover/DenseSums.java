@@ -8,7 +8,6 @@ import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.GpuStream;
 import io.sealgrid.kernels.internal.driver.Region;
 import io.sealgrid.kernels.internal.driver.Timeline;
-import io.sealgrid.kernels.internal.msm.BitSums;
 import io.sealgrid.kernels.internal.msm.Msm;
 import io.sealgrid.kernels.internal.msm.MsmPlan;
 import io.sealgrid.kernels.internal.msm.PointFeed;
@@ -17,15 +16,16 @@ import io.sealgrid.kernels.internal.msm.SelectionTable;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.r1cs.Query;
+import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** For a witness of field elements: an MSM over each whole section, with the few bits summed in the same pass. */
+/** For a witness of field elements: an MSM over each whole section, the few bits included. */
 final class DenseSums implements WitnessSums {
-    private record Sum(SelectionTable selected, Msm msm, BitSums bits) {}
+    private record Sum(SelectionTable selected, Msm msm) {}
 
     private final SlotLayout layout;
     private final PointFeed feed;
@@ -41,14 +41,12 @@ final class DenseSums implements WitnessSums {
         fieldVariables = new SelectionTable(layout.circuit().fields(), lasting);
         for (Section section : layout.key().witnessSections()) {
             Query query = layout.key().query(section);
-            Region own = shared.overlay();
             MsmPlan plan = choice.msm(layout.circuit(), section.group(), query.points());
             sums.put(
                     section,
                     new Sum(
                             selections.computeIfAbsent(query, _ -> new SelectionTable(query.variables(), lasting)),
-                            plan.layOut(section.group(), query.points(), query.fieldCount(), card, own),
-                            new BitSums(section.group(), card, own)));
+                            plan.layOut(section.group(), query.points(), query.fieldCount(), card, shared.overlay())));
         }
     }
 
@@ -60,21 +58,20 @@ final class DenseSums implements WitnessSums {
     }
 
     @Override
-    public void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer fields, Buffers buffers) {
+    public void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer witness, Buffers buffers) {
+        DeviceBuffer fields = witness.from(Witness.bitBytes(layout.circuit()));
         feed.begin(timeline);
         for (Section section : sections) {
             Sum sum = requireNonNull(sums.get(section));
             String stage = "msm " + section;
-            List<DeviceBuffer> mask = List.of(buffers.masks().from(layout.maskOffset(section)));
-            ScalarSource scalars = ScalarSource.selected(fields, sum.selected(), fieldVariables);
-            feed.feed(timeline, stage, requireNonNull(points.get(section)), (stream, firstPoint, chunk) -> {
-                sum.msm().add(stream, firstPoint, chunk, scalars);
-                sum.bits().add(stream, firstPoint, chunk, mask);
-            });
-            timeline.kernels(stage, stream -> {
-                sum.msm().finish(stream, buffers.results().from(SlotLayout.msmOffset(section)));
-                sum.bits().finish(stream, List.of(buffers.results().from(SlotLayout.bitSumOffset(section))));
-            });
+            ScalarSource scalars = ScalarSource.selected(witness, fields, sum.selected(), fieldVariables);
+            feed.feed(
+                    timeline,
+                    stage,
+                    requireNonNull(points.get(section)),
+                    (stream, firstPoint, chunk) -> sum.msm().add(stream, firstPoint, chunk, scalars));
+            timeline.kernels(
+                    stage, stream -> sum.msm().finish(stream, buffers.results().from(SlotLayout.msmOffset(section))));
         }
     }
 
@@ -83,7 +80,7 @@ final class DenseSums implements WitnessSums {
     public void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch) {}
 
     @Override
-    public Point readMsm(Section section, MemorySegment result) {
-        return requireNonNull(sums.get(section)).msm().read(result);
+    public Point read(Section section, MemorySegment results) {
+        return requireNonNull(sums.get(section)).msm().read(results.asSlice(SlotLayout.msmOffset(section)));
     }
 }

@@ -43,9 +43,6 @@ public final class MemoryPlan {
     /** The part of that which any open context has taken already. */
     public static final long CONTEXT_BYTES = 128L << 20;
 
-    /** One pass over a streamed SRS serves the partitions of a whole sector. */
-    private static final int STREAMING_BATCH = 10;
-
     /** Beside a batch, one partition is being prepared and one is being assembled. */
     private static final int SPARE_SLOTS = 2;
 
@@ -76,10 +73,7 @@ public final class MemoryPlan {
 
         /** The most partitions that share a pass over l, a and b. */
         int batch(Circuit circuit) {
-            if (WitnessSums.isDense(circuit)) {
-                return 1;
-            }
-            return streams ? STREAMING_BATCH : BitSums.MAX_MASKS;
+            return WitnessSums.isDense(circuit) ? 1 : BitSums.MAX_MASKS;
         }
 
         /** A dense proof takes long enough to assemble the last and prepare the next in one slot. */

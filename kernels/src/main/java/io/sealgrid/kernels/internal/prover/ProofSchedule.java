@@ -27,7 +27,6 @@ import io.sealgrid.proofs.groth16.Section;
 import io.sealgrid.proofs.groth16.Srs;
 import io.sealgrid.proofs.internal.keys.KeyLayout;
 import io.sealgrid.proofs.r1cs.Circuit;
-import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.List;
@@ -110,10 +109,10 @@ final class ProofSchedule {
                         section.host().asSlice(0, section.resident().bytes()), section.resident()));
     }
 
-    /** Queues all that reads the witness: the sums of the field variables, and the quotient, whose scalars it returns. */
+    /** Queues all that reads the witness: the partition's own sums, and the quotient, whose scalars it returns. */
     ScalarSource queueWitnessStages(
             Timeline timeline, List<Section> sections, DeviceBuffer witness, WitnessSums.Buffers buffers) {
-        sums.queueOwn(timeline, sections, witness.from(Witness.bitBytes(layout.circuit())), buffers);
+        sums.queueOwn(timeline, sections, witness, buffers);
         return quotient.compute(timeline, rows.apply(witness));
     }
 
@@ -137,12 +136,6 @@ final class ProofSchedule {
     /** Finishes the sums on the host. */
     QuerySums read(MemorySegment results, List<Section> sections) {
         Point h = quotient.corrected(hMsm.read(results.asSlice(SlotLayout.msmOffset(Section.H))));
-        return QuerySums.of(h, sections, section -> read(results, section));
-    }
-
-    private Point read(MemorySegment results, Section section) {
-        Point bits = section.group().readJacobian(results.asSlice(SlotLayout.bitSumOffset(section)), 0);
-        return sums.readMsm(section, results.asSlice(SlotLayout.msmOffset(section)))
-                .plus(bits);
+        return QuerySums.of(h, sections, section -> sums.read(section, results));
     }
 }

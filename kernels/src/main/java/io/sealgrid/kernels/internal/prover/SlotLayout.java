@@ -13,8 +13,8 @@ import java.util.concurrent.Executor;
 /**
  * The bytes that one partition sends to the device besides its witness, and those that come back.
  *
- * <p>The masks of l, a and b lie side by side. The results are, for each section, that of its MSM and then a Jacobian point
- * for its bits.
+ * <p>The masks of l, a and b lie side by side; a dense circuit has none. The results are, for each section, that of
+ * its MSM and then a Jacobian point for its bits, which a dense circuit leaves unused.
  */
 record SlotLayout(KeyLayout key) {
     private static final List<Section> SECTIONS = List.of(Section.values());
@@ -33,10 +33,15 @@ record SlotLayout(KeyLayout key) {
     }
 
     long maskBytes() {
-        return maskOffset(Section.B2) + circuit().b().maskBytes();
+        return WitnessSums.isDense(circuit())
+                ? 0
+                : maskOffset(Section.B2) + circuit().b().maskBytes();
     }
 
     void writeMasks(Witness witness, MemorySegment masks, Executor pool) {
+        if (maskBytes() == 0) {
+            return;
+        }
         for (Section section : List.of(Section.L, Section.A, Section.B2)) {
             key.query(section).writeMask(witness, masks.asSlice(maskOffset(section)), pool);
         }

@@ -2,7 +2,6 @@ package io.sealgrid.kernels.internal.prover;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import io.sealgrid.kernels.internal.driver.Allocator;
 import io.sealgrid.kernels.internal.driver.Card;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
@@ -11,15 +10,17 @@ import io.sealgrid.kernels.internal.driver.Region;
 import io.sealgrid.kernels.internal.driver.Timeline;
 import io.sealgrid.kernels.internal.msm.BitSums;
 import io.sealgrid.kernels.internal.msm.FieldMsm;
+import io.sealgrid.kernels.internal.msm.MsmPlan;
 import io.sealgrid.kernels.internal.msm.PointFeed;
 import io.sealgrid.proofs.curve.Group;
 import io.sealgrid.proofs.curve.Point;
 import io.sealgrid.proofs.groth16.Section;
+import io.sealgrid.proofs.r1cs.Query;
+import io.sealgrid.proofs.r1cs.Witness;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** For a witness that is nearly all bits: small MSMs over gathered points, and one pass over l, a and b for a batch. */
 final class SparseSums implements WitnessSums {
@@ -30,35 +31,21 @@ final class SparseSums implements WitnessSums {
     private final PointFeed feed;
     private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
     private final Map<Section, FieldMsm> fieldMsms = new EnumMap<>(Section.class);
-    private final Map<Group, List<BitSums>> bitSums = new EnumMap<>(Group.class);
+    private final Map<Section, BitSums> bitSums = new EnumMap<>(Section.class);
 
     SparseSums(SlotLayout layout, MemoryPlan.Choice choice, Card card, Allocator lasting, Region scratch) {
         this.layout = layout;
         long chunkPoints =
                 (1L << layout.circuit().log2Domain()) / CHUNK_DIVISOR / (choice.saving() == MemorySaving.ALL ? 2 : 1);
-        for (Section section : layout.key().witnessSections()) {
-            fieldMsms.put(
-                    section,
-                    new FieldMsm(
-                            section.group(),
-                            layout.key().query(section),
-                            choice.msm(
-                                    layout.circuit(),
-                                    section.group(),
-                                    layout.key().query(section).fieldCount()),
-                            card,
-                            lasting,
-                            scratch.overlay()));
-        }
         Region forBits = scratch.overlay();
         feed = new PointFeed(choice.streams() ? chunkPoints * Group.G1.affineBytes() : 0, forBits);
-        for (Group group : Group.values()) {
-            Region forGroup = forBits.overlay();
-            bitSums.put(
-                    group,
-                    Stream.generate(() -> new BitSums(group, card, forGroup))
-                            .limit(Math.ceilDiv(choice.batch(layout.circuit()), BitSums.MAX_MASKS))
-                            .toList());
+        for (Section section : layout.key().witnessSections()) {
+            Group group = section.group();
+            Query query = layout.key().query(section);
+            MsmPlan forFields = choice.msm(layout.circuit(), group, query.fieldCount());
+            fieldMsms.put(section, new FieldMsm(group, query, forFields, card, lasting, scratch.overlay()));
+            MsmPlan forAll = choice.msm(layout.circuit(), group, query.points());
+            bitSums.put(section, new BitSums(group, query.points(), forAll, card, forBits.overlay()));
         }
     }
 
@@ -70,7 +57,8 @@ final class SparseSums implements WitnessSums {
     }
 
     @Override
-    public void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer fields, Buffers buffers) {
+    public void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer witness, Buffers buffers) {
+        DeviceBuffer fields = witness.from(Witness.bitBytes(layout.circuit()));
         for (Section section : sections) {
             FieldMsm msm = requireNonNull(fieldMsms.get(section));
             DeviceBuffer result = buffers.results().from(SlotLayout.msmOffset(section));
@@ -82,31 +70,28 @@ final class SparseSums implements WitnessSums {
     public void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch) {
         feed.begin(timeline);
         for (Section section : sections) {
-            List<BitSums> sums = requireNonNull(bitSums.get(section.group()));
-            List<List<DeviceBuffer>> masks =
-                    inGroups(batch.stream().map(buffers -> buffers.masks().from(layout.maskOffset(section))));
-            List<List<DeviceBuffer>> results =
-                    inGroups(batch.stream().map(buffers -> buffers.results().from(SlotLayout.bitSumOffset(section))));
+            BitSums sums = requireNonNull(bitSums.get(section));
+            List<DeviceBuffer> masks = batch.stream()
+                    .map(buffers -> buffers.masks().from(layout.maskOffset(section)))
+                    .toList();
+            List<DeviceBuffer> results = batch.stream()
+                    .map(buffers -> buffers.results().from(SlotLayout.bitSumOffset(section)))
+                    .toList();
             String stage = "bits " + section;
-            feed.feed(timeline, stage, requireNonNull(points.get(section)), (stream, firstPoint, chunk) -> {
-                for (int i = 0; i < masks.size(); i++) {
-                    sums.get(i).add(stream, firstPoint, chunk, masks.get(i));
-                }
-            });
-            timeline.kernels(stage, stream -> {
-                for (int i = 0; i < results.size(); i++) {
-                    sums.get(i).finish(stream, results.get(i));
-                }
-            });
+            feed.feed(
+                    timeline,
+                    stage,
+                    requireNonNull(points.get(section)),
+                    (stream, firstPoint, chunk) -> sums.add(stream, firstPoint, chunk, masks));
+            timeline.kernels(stage, stream -> sums.finish(stream, results));
         }
     }
 
     @Override
-    public Point readMsm(Section section, MemorySegment result) {
-        return requireNonNull(fieldMsms.get(section)).read(result);
-    }
-
-    private static List<List<DeviceBuffer>> inGroups(Stream<DeviceBuffer> buffers) {
-        return Lists.partition(buffers.toList(), BitSums.MAX_MASKS);
+    public Point read(Section section, MemorySegment results) {
+        Point bits = section.group().readJacobian(results.asSlice(SlotLayout.bitSumOffset(section)), 0);
+        return requireNonNull(fieldMsms.get(section))
+                .read(results.asSlice(SlotLayout.msmOffset(section)))
+                .plus(bits);
     }
 }

@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 
-/** The sums over l, a and b, whose scalars are the witness. Each is an MSM for the field variables plus a sum for the bits. */
+/** The sums over l, a and b, whose scalars are the witness. */
 sealed interface WitnessSums permits SparseSums, DenseSums {
     /** What a partition has on the device until its sums are done. */
     record Buffers(DeviceBuffer masks, DeviceBuffer results) {}
@@ -23,12 +23,12 @@ sealed interface WitnessSums permits SparseSums, DenseSums {
 
     void load(GpuStream stream, Map<Section, PointFeed.Points> points);
 
-    /** Queues the work that reads one partition's field variables. */
-    void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer fields, Buffers buffers);
+    /** Queues the work that reads one partition's witness. */
+    void queueOwn(Timeline timeline, List<Section> sections, DeviceBuffer witness, Buffers buffers);
 
     /** Queues the rest, for a batch of partitions. */
     void queueShared(Timeline timeline, List<Section> sections, List<Buffers> batch);
 
-    /** The sum over a section's field variables, from the host's copy of its MSM's result. */
-    Point readMsm(Section section, MemorySegment result);
+    /** From the host's copy of a partition's results. */
+    Point read(Section section, MemorySegment results);
 }

@@ -18,7 +18,7 @@ class WindowsTest {
         int bit = 0;
         long buckets = 0;
         for (Windows.Run run : windows.runs(maxWindows, BucketSort.MAX_BUCKETS)) {
-            assertThat(windows.firstBit(run.firstWindow())).isEqualTo(bit);
+            assertThat(run.firstBit()).isEqualTo(bit);
             assertThat(windows.bucketsBefore(run.firstWindow())).isEqualTo(buckets);
             assertThat(run.windows()).isBetween(1, Math.max(1, maxWindows));
             assertThat(run.buckets()).isLessThanOrEqualTo(BucketSort.MAX_BUCKETS);

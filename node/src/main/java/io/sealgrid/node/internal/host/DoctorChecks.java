@@ -52,8 +52,10 @@ final class DoctorChecks {
         }
     }
 
-    /** Every device has at least so many witnesses on their way. */
-    private static final int WITNESSES_A_DEVICE = 2;
+    /** A GPU's prover pins so many; for PoSt alone one fewer, which is too little to count. */
+    private static final int WITNESSES_A_GPU = 3;
+
+    private static final int WITNESSES_A_CPU = 2;
 
     private static final String FETCH =
             "run 'sealgrid params fetch CIRCUIT --params DIR', or point --params at the files";
@@ -121,10 +123,13 @@ final class DoctorChecks {
 
     private List<Finding> memory() {
         long keys = node.srs.budget(circuits()).leastFor(circuits());
-        long witness = SrsBudget.witnessBytes(circuits(), devices);
+        long witnesses = devices.stream()
+                .mapToLong(device -> SrsBudget.witnessBytes(circuits(), List.of(device))
+                        * (device.info().gpu() ? WITNESSES_A_GPU : WITNESSES_A_CPU))
+                .sum();
         long total =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        return List.of(host.memory(keys + witness * WITNESSES_A_DEVICE, total));
+        return List.of(host.memory(keys + witnesses, total));
     }
 
     private List<Finding> params() {
