@@ -3,6 +3,7 @@ package io.sealgrid.kernels.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.sealgrid.kernels.internal.driver.Fatbin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class UnsetRegistersTest {
     @Test
     void noCompiledFunctionReadsARegisterThatSomePathLeavesUnset() throws IOException {
-        assumeTrue(getClass().getResource("kernels.fatbin") != null, "the kernels' PTX needs nvcc");
+        assumeTrue(Fatbin.isBuilt(), "the kernels' PTX needs nvcc");
         String ptx = Files.readString(Path.of("target/kernels.ptx"));
         List<PtxFunction> functions = PtxFunction.parse(ptx);
 
