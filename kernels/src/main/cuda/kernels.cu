@@ -19,9 +19,9 @@
         sum_lanes<F>({buckets, parts, bucket_count}, fresh, points, sorted, lanes, counts);                            \
     }                                                                                                                  \
     KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
-    merge_parts_xyzz_##group(Xyzz<F>* buckets, const Xyzz<F>* parts, const LaneCounts* counts, const Crowded* crowded, \
-                             uint32_t max_crowded) {                                                                   \
-        merge_parts<F>(buckets, parts, counts, crowded, max_crowded);                                                  \
+    merge_parts_xyzz_##group(Xyzz<F>* buckets, const Xyzz<F>* parts, const LaneCounts* counts,                         \
+                             const Crowded* crowded) {                                                                 \
+        merge_parts<F>(buckets, parts, counts, crowded);                                                               \
     }                                                                                                                  \
     KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
     weigh_buckets_##group(Xyzz<F>* parts, const Xyzz<F>* buckets, uint32_t window_size, uint32_t window_stride,        \
@@ -42,8 +42,8 @@
     }                                                                                                                  \
     KERNEL(POINT_THREADS, WEIGH_BLOCKS_PER_SM)                                                                         \
     merge_parts_affine_##group(Affine<F>* buckets, const Affine<F>* parts, const LaneCounts* counts,                   \
-                               const Crowded* crowded, uint32_t max_crowded) {                                         \
-        merge_parts<F>(buckets, parts, counts, crowded, max_crowded);                                                  \
+                               const Crowded* crowded) {                                                               \
+        merge_parts<F>(buckets, parts, counts, crowded);                                                               \
     }                                                                                                                  \
     KERNEL(POINT_THREADS, fill_blocks_per_sm)                                                                          \
     sum_strided_affine_##group(Xyzz<F>* sums, const Affine<F>* points, uint32_t count, uint32_t stride,                \

@@ -165,6 +165,25 @@ __device__ __noinline__ void add_by_call(Xyzz<F>& sum, const Xyzz<F>& point) {
     sum = result;
 }
 
+// The sum of the points at(first), at(first + step) and so on, below `end`. If an affine one is equal or opposite to
+// the sum so far, it begins again with the whole formulas.
+template <class F, class At>
+INLINE Xyzz<F> sum_of(uint32_t first, uint32_t end, uint32_t step, At at) {
+    Xyzz<F> sum = {};
+    uint32_t i = first;
+    if constexpr (sizeof(*at(0)) == sizeof(Affine<F>)) {
+#pragma unroll 1
+        while (i < end && sum.add_if_distinct(at(i), false)) i += step;
+    }
+    if (i < end) {
+        sum = {};
+#pragma unroll 1
+        for (i = first; i < end; i += step) sum.add(load(at(i)));
+    }
+    // A copy, so that the loops keep theirs in registers even if the caller takes this one's address.
+    return Xyzz<F>(sum);
+}
+
 // The threads in a block of every kernel that adds points, and how many blocks must fit a multiprocessor's registers.
 constexpr int POINT_THREADS = 128;
 constexpr int G1_BLOCKS_PER_SM = 3;
@@ -172,13 +191,13 @@ constexpr int G2_BLOCKS_PER_SM = 2;
 constexpr int G1_FILL_BLOCKS_PER_SM = 4;
 constexpr int WEIGH_BLOCKS_PER_SM = 2;
 
-// Leaves the sum of the points of a block's threads in the first of them.
+// Leaves in each of a block's first `sums` threads, a power of two, the sum over every `sums`-th thread from there on.
 template <class F>
-INLINE void sum_over_block(Xyzz<F>& sum) {
+INLINE void sum_over_block(Xyzz<F>& sum, uint32_t sums = 1) {
     __shared__ Xyzz<F> upper[POINT_THREADS / 2];
     const uint32_t rank = threadIdx.x;
 #pragma unroll 1
-    for (uint32_t half = POINT_THREADS / 2; half > 0; half /= 2) {
+    for (uint32_t half = POINT_THREADS / 2; half >= sums; half /= 2) {
         if (rank >= half && rank < 2 * half) upper[rank - half] = sum;
         __syncthreads();
         if (rank < half) add_by_call(sum, upper[rank]);

@@ -7,7 +7,16 @@
 #include "curve/curve.cuh"
 #include "msm/sort.cuh"
 
-constexpr uint32_t MAX_LANE = 255, BUCKETS_PER_BLOCK = 4096, MAX_PARTS_FOR_A_THREAD = 128;
+constexpr uint32_t MAX_LANE = 255, BUCKETS_PER_BLOCK = 4096;
+
+// A team of threads merges the parts of a crowded bucket. In class c, a block has 2^c teams.
+constexpr uint32_t TEAM_CLASSES = 8, PARTS_PER_MEMBER = 32;
+static_assert(1 << (TEAM_CLASSES - 1) == POINT_THREADS);
+
+INLINE uint32_t team_class(uint32_t parts) {
+    const uint32_t log2_members = 32 - __clz(parts / PARTS_PER_MEMBER);
+    return TEAM_CLASSES - 1 - min(log2_members, TEAM_CLASSES - 1);
+}
 
 // Its terms are sorted[begin] and so on; a bucket's own sum stands for the first. A target past the buckets is a part.
 struct Lane {
@@ -23,7 +32,8 @@ struct LaneCounts {
     uint32_t cursors[MAX_LANE + 1];       // by length: first the number of lanes, and then the next rank
     uint32_t longer[MAX_LANE + 1];        // how many have more than j terms
     uint32_t terms_before[MAX_LANE + 1];  // the sum of `longer` below j
-    uint32_t lanes, parts, crowded, very_crowded;
+    uint32_t crowded[TEAM_CLASSES];       // by class: first the number of buckets, then the next place, at last the end
+    uint32_t lanes, parts;
 };
 
 // The first lane of a bucket takes what its full further lanes leave. An empty bucket has one only to clear it.
@@ -50,12 +60,13 @@ INLINE void visit_buckets(const uint32_t* starts, uint32_t buckets, bool fresh, 
 }
 
 // Adds the block's lanes to the global cursors, and leaves what those were before in `own`.
+template <class OnCrowded>
 INLINE void reserve_lanes(uint32_t* own, LaneCounts* counts, const uint32_t* starts, uint32_t buckets, bool fresh,
-                          uint32_t max_length) {
+                          uint32_t max_length, OnCrowded on_crowded) {
     clear_counters(own, MAX_LANE + 1);
     visit_buckets(starts, buckets, fresh, max_length, [&](uint32_t, const Cut& cut) {
         atomicAdd(&own[cut.first_length], 1);
-        if (cut.further != 0) atomicAdd(&own[max_length], cut.further);
+        if (cut.further != 0) atomicAdd(&own[max_length], cut.further), on_crowded(cut);
     });
     __syncthreads();
     const uint32_t length = threadIdx.x;
@@ -66,7 +77,8 @@ INLINE void reserve_lanes(uint32_t* own, LaneCounts* counts, const uint32_t* sta
 KERNEL(SORT_THREADS)
 count_lanes(LaneCounts* counts, const uint32_t* starts, uint32_t buckets, uint32_t fresh, uint32_t max_length) {
     __shared__ uint32_t own[MAX_LANE + 1];
-    reserve_lanes(own, counts, starts, buckets, fresh, max_length);
+    reserve_lanes(own, counts, starts, buckets, fresh, max_length,
+                  [&](const Cut& cut) { atomicAdd(&counts->crowded[team_class(cut.further)], 1); });
 }
 
 // One block.
@@ -79,14 +91,15 @@ KERNEL(SORT_THREADS) place_lanes(LaneCounts* counts) {
     __syncthreads();
     const uint32_t terms = sum_before(has_length ? counts->longer[threadIdx.x] : 0);
     if (has_length) counts->terms_before[threadIdx.x] = terms;
+    counters_to_starts(counts->crowded, TEAM_CLASSES);
 }
 
-// The crowded buckets are listed from the start of their table, and the very crowded ones from its end.
+// The crowded buckets are listed by class.
 KERNEL(SORT_THREADS)
 rank_lanes(LaneCounts* counts, const uint32_t* starts, uint32_t buckets, uint32_t fresh, uint32_t max_length,
-           Lane* lanes, Crowded* crowded, uint32_t max_crowded) {
+           Lane* lanes, Crowded* crowded) {
     __shared__ uint32_t cursors[MAX_LANE + 1];
-    reserve_lanes(cursors, counts, starts, buckets, fresh, max_length);
+    reserve_lanes(cursors, counts, starts, buckets, fresh, max_length, [](const Cut&) {});
     visit_buckets(starts, buckets, fresh, max_length, [&](uint32_t bucket, const Cut& cut) {
         lanes[atomicAdd(&cursors[cut.first_length], 1)] = {cut.begin, cut.first_length, bucket};
         if (cut.further == 0) return;
@@ -95,10 +108,7 @@ rank_lanes(LaneCounts* counts, const uint32_t* starts, uint32_t buckets, uint32_
         for (uint32_t i = 0; i < cut.further; i++) {
             lanes[rank + i] = {cut.begin + cut.first_length + i * max_length, max_length, buckets + part + i};
         }
-        const uint32_t place = cut.further <= MAX_PARTS_FOR_A_THREAD
-                                   ? atomicAdd(&counts->crowded, 1)
-                                   : max_crowded - 1 - atomicAdd(&counts->very_crowded, 1);
-        crowded[place] = {bucket, part, cut.further};
+        crowded[atomicAdd(&counts->crowded[team_class(cut.further)], 1)] = {bucket, part, cut.further};
     });
 }
 
@@ -130,26 +140,27 @@ INLINE void store(Affine<F>* target, const Xyzz<F>& sum) {
     normalize(target, &sum, 1);
 }
 
-// Adds its parts to each crowded bucket, with a thread, and to each very crowded one, with a block.
+// Adds its parts to each crowded bucket. The blocks take turns through all classes, from the largest teams on. A team's
+// members lie far apart, so that whole warps fall idle as their sums are joined.
 template <class F, class Point>
-INLINE void merge_parts(Point* buckets, const Point* parts, const LaneCounts* counts, const Crowded* crowded,
-                        uint32_t max_crowded) {
-    auto add_parts = [&](Xyzz<F>& sum, const Crowded& own, uint32_t first, uint32_t step) {
+INLINE void merge_parts(Point* buckets, const Point* parts, const LaneCounts* counts, const Crowded* crowded) {
+    uint32_t turn = blockIdx.x;
 #pragma unroll 1
-        for (uint32_t i = first; i <= own.parts; i += step) {
-            sum.add(load(i == own.parts ? buckets + own.bucket : parts + own.first_part + i));
+    for (uint32_t c = 0; c < TEAM_CLASSES; c++) {
+        const uint32_t teams = 1 << c, members = POINT_THREADS >> c, member = threadIdx.x >> c;
+        const uint32_t begin = start_of(counts->crowded, c), end = counts->crowded[c];
+        const uint32_t turns = (end - begin + teams - 1) >> c;
+#pragma unroll 1
+        for (; turn < turns; turn += gridDim.x) {
+            const uint32_t place = begin + turn * teams + threadIdx.x % teams;
+            const Crowded own = crowded[min(place, end - 1)];
+            const uint32_t terms = place < end ? own.parts + 1 : 0;
+            Xyzz<F> sum = sum_of<F>(member, terms, members, [&](uint32_t i) {
+                return i == own.parts ? buckets + own.bucket : parts + own.first_part + i;
+            });
+            sum_over_block(sum, teams);
+            if (member == 0 && place < end) store(buckets + own.bucket, sum);
         }
-    };
-    for (uint32_t k = thread_index(); k < counts->crowded; k += thread_count()) {
-        Xyzz<F> sum = {};
-        add_parts(sum, crowded[k], 0, 1);
-        store(buckets + crowded[k].bucket, sum);
-    }
-    for (uint32_t k = blockIdx.x; k < counts->very_crowded; k += gridDim.x) {
-        const Crowded own = crowded[max_crowded - 1 - k];
-        Xyzz<F> sum = {};
-        add_parts(sum, own, threadIdx.x, POINT_THREADS);
-        sum_over_block(sum);
-        if (threadIdx.x == 0) store(buckets + own.bucket, sum);
+        turn -= turns;
     }
 }

@@ -24,18 +24,7 @@ INLINE void sum_strided(Xyzz<F>* sums, const Point* points, uint32_t count, uint
     const uint32_t t = thread_index();
     if (t >= count) return;
     points += first_of_sum(t, stride, run);
-    Xyzz<F> sum = {};
-    uint32_t i = 0;
-    if constexpr (sizeof(Point) == sizeof(Affine<F>)) {
-#pragma unroll 1
-        while (i < run && sum.add_if_distinct(points + i * stride, false)) i++;
-    }
-    if (i < run) {
-        sum = {};
-#pragma unroll 1
-        for (i = 0; i < run; i++) sum.add(load(points + i * stride));
-    }
-    sums[t] = sum;
+    sums[t] = sum_of<F>(0, run, 1, [&](uint32_t i) { return points + i * stride; });
 }
 
 // Block b sums the b-th run of neighbouring points, for the host.

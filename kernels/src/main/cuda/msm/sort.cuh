@@ -34,7 +34,7 @@ INLINE uint32_t sum_before(uint32_t value) {
     return through - value;
 }
 
-// Replaces each counter in shared memory by the sum of those before it.
+// Replaces each counter by the sum of those before it.
 INLINE void counters_to_starts(uint32_t* counters, uint32_t count) {
     __syncthreads();
     uint32_t share = (count + SORT_THREADS - 1) / SORT_THREADS;

@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.internal.checks;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.sealgrid.kernels.cpu.Exponentiation;
 import io.sealgrid.kernels.cpu.MaskedSum;
@@ -27,6 +28,12 @@ public final class PointChecks {
 
     /** A bucket so large has more parts than one thread merges. */
     private static final int VERY_CROWDED = 6_001;
+
+    /** One so large has more than the threads of a block usually take. */
+    private static final int OVERCROWDED = 135_001;
+
+    /** Of a size, so many are more than the blocks of a small card merge in one turn. */
+    private static final int SMALL_BUCKETS = 1_600;
 
     /** So that a thread owns many lanes even on a large card. */
     private static final int FEW_MULTIPROCESSORS = 2;
@@ -105,7 +112,7 @@ public final class PointChecks {
     public static void msms(CheckBench bench, Group group, Coordinates coordinates, int count) {
         Card card = smallCard(bench);
         DeviceBuffer result = bench.upload(bench.allocate(Msm.resultBytes(group)));
-        for (Case example : cases(bench, count)) {
+        for (Case example : Iterables.concat(cases(bench, count), List.of(bucketsOfEverySize()))) {
             MemorySegment points = points(bench, group, example);
             MemorySegment scalars = bench.vector(example.count(), example.scalars());
             Msm msm = new MsmPlan(coordinates, Long.MAX_VALUE, example.count(), 16L * example.count(), true)
@@ -157,6 +164,19 @@ public final class PointChecks {
                         2,
                         _ -> Fr.of(bench.random.nextInt(-2, 3)),
                         _ -> Fr.of(bench.random.nextInt(-9, 10))));
+    }
+
+    /** Beside the largest and the small ones, three of each power of two. Short numbers keep the CPU's share quick. */
+    private static Case bucketsOfEverySize() {
+        int[] sizes = Streams.concat(
+                        IntStream.of(OVERCROWDED),
+                        IntStream.range(0, 3 * 14).map(i -> 1 << i / 3),
+                        IntStream.range(0, SMALL_BUCKETS).map(_ -> 35))
+                .toArray();
+        int[] buckets = IntStream.range(0, sizes.length)
+                .flatMap(bucket -> IntStream.range(0, sizes[bucket]).map(_ -> bucket))
+                .toArray();
+        return new Case("buckets of every size", buckets.length, 0, i -> Fr.of(i + 1), i -> Fr.of(buckets[i] + 1));
     }
 
     /** The second chunk is small, so that the first can overfill a bucket. */

@@ -11,8 +11,9 @@ final class Lanes {
     private static final int MIN_LENGTH = 32;
     private static final int MAX_LENGTH = 255;
     private static final int BUCKETS_PER_BLOCK = 4096;
+    private static final int TEAM_CLASSES = 8;
     static final int ENTRY_BYTES = 3 * Integer.BYTES;
-    static final int COUNTS_BYTES = (3 * (MAX_LENGTH + 1) + 4) * Integer.BYTES;
+    static final int COUNTS_BYTES = (3 * (MAX_LENGTH + 1) + TEAM_CLASSES + 2) * Integer.BYTES;
 
     /**
      * The buckets of one sort, as they are cut.
@@ -28,7 +29,7 @@ final class Lanes {
 
     private record PlaceLanes(DeviceBuffer counts) implements BucketSort.SortKernel {}
 
-    private record RankLanes(Sorted sorted, DeviceBuffer lanes, DeviceBuffer crowded, int maxCrowded)
+    private record RankLanes(Sorted sorted, DeviceBuffer lanes, DeviceBuffer crowded)
             implements BucketSort.SortKernel {}
 
     private record MergeParts(
@@ -37,8 +38,7 @@ final class Lanes {
             DeviceBuffer buckets,
             DeviceBuffer parts,
             DeviceBuffer counts,
-            DeviceBuffer crowded,
-            int maxCrowded)
+            DeviceBuffer crowded)
             implements PointKernel {}
 
     final DeviceBuffer lanes;
@@ -63,7 +63,7 @@ final class Lanes {
         stream.zero(counts);
         stream.launch(blocks, new CountLanes(sorted));
         stream.launch(1, new PlaceLanes(counts));
-        stream.launch(blocks, new RankLanes(sorted, lanes, crowded, maxParts));
+        stream.launch(blocks, new RankLanes(sorted, lanes, crowded));
         return new Cut(run, fresh, maxLength, run.buckets() + (long) points * run.windows() / maxLength);
     }
 
@@ -74,8 +74,6 @@ final class Lanes {
             DeviceBuffer buckets,
             DeviceBuffer parts,
             Card card) {
-        stream.launch(
-                PointKernel.fullGrid(card),
-                new MergeParts(coordinates, group, buckets, parts, counts, crowded, maxParts));
+        stream.launch(PointKernel.fullGrid(card), new MergeParts(coordinates, group, buckets, parts, counts, crowded));
     }
 }
