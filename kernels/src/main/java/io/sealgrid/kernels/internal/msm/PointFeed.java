@@ -34,6 +34,12 @@ public final class PointFeed {
         buffers = List.of(allocator.take(bytes), allocator.take(bytes));
     }
 
+    public boolean overlaps(DeviceBuffer other) {
+        return buffers.stream()
+                .anyMatch(own -> own.address() < other.address() + other.bytes()
+                        && other.address() < own.address() + own.bytes());
+    }
+
     /** Takes the buffers over from the stages before, which may have used the same memory. */
     public void begin(Timeline timeline) {
         Arrays.fill(free, timeline.kernelsSoFar());

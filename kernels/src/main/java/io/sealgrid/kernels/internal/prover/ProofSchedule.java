@@ -51,6 +51,10 @@ final class ProofSchedule {
     private final Quotient quotient;
     private final Msm hMsm;
     private final PointFeed hFeed;
+
+    /** Whether the first chunks of h travel during the quotient. */
+    private final boolean feedsEarly;
+
     private final WitnessSums sums;
     private final Map<Section, DeviceBuffer> resident = new EnumMap<>(Section.class);
     private final Map<Section, PointFeed.Points> points = new EnumMap<>(Section.class);
@@ -79,17 +83,27 @@ final class ProofSchedule {
         Region forH = scratch.overlay();
         Transforms transforms = new Transforms(circuit.log2Domain(), saving.fineTwiddleBits(key), lasting);
         Workspace workspace = Workspace.layOut(circuit.log2Domain(), saving.spareVectors(key), forH, hostMemory);
-        quotient = key.derived()
-                ? new SlopeQuotient(transforms, workspace, lasting)
-                : new CosetQuotient(transforms, workspace, lasting);
         long count = key.points(Section.H);
         long nonzero = key.derived() && !dense ? (long) (count * NONZERO_AMONG_BITS) : count;
         hMsm = choice.msm(circuit, Group.G1, count).layOut(Group.G1, count, nonzero, card, forH);
         hFeed = new PointFeed(choice.chunkBytes(circuit), forH);
+        // Waiting for the first chunk costs three times what a second spare saves, unless resident points hide it.
+        feedsEarly = choice.residentBytes(key, Section.H) < choice.chunkBytes(circuit) / 2
+                && workspace.withoutSecondSpare().buffers().noneMatch(hFeed::overlaps);
+        if (feedsEarly) {
+            workspace = workspace.withoutSecondSpare();
+        }
+        quotient = key.derived()
+                ? new SlopeQuotient(transforms, workspace, lasting)
+                : new CosetQuotient(transforms, workspace, lasting);
     }
 
     SlotLayout layout() {
         return layout;
+    }
+
+    boolean feedsEarly() {
+        return feedsEarly;
     }
 
     WitnessFeed witnessFeed() {
@@ -113,13 +127,18 @@ final class ProofSchedule {
     ScalarSource queueWitnessStages(
             Timeline timeline, List<Section> sections, DeviceBuffer witness, WitnessSums.Buffers buffers) {
         sums.queueOwn(timeline, sections, witness, buffers);
+        if (feedsEarly) {
+            hFeed.begin(timeline);
+        }
         return quotient.compute(timeline, rows.apply(witness));
     }
 
     /** Must come right after {@link #queueWitnessStages}. */
     void queueHSum(Timeline timeline, ScalarSource scalars, DeviceBuffer results) {
         String stage = "msm " + Section.H;
-        hFeed.begin(timeline);
+        if (!feedsEarly) {
+            hFeed.begin(timeline);
+        }
         hFeed.feed(
                 timeline,
                 stage,

@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.internal.quotient;
 
+import com.google.common.collect.Streams;
 import io.sealgrid.kernels.internal.driver.Allocator;
 import io.sealgrid.kernels.internal.driver.DeviceBuffer;
 import io.sealgrid.kernels.internal.driver.Kernel;
@@ -38,6 +39,15 @@ public record Workspace(DeviceBuffer result, List<DeviceBuffer> spares, Optional
                         ? Optional.empty()
                         : Optional.of(new Parking(
                                 hostMemory.apply(bytes), meanwhile.take(Math.min(bytes / 2, MAX_PIECE_BYTES)))));
+    }
+
+    public Workspace withoutSecondSpare() {
+        return new Workspace(result, spares.stream().limit(1).toList(), parking);
+    }
+
+    /** All of its memory on the device. */
+    public Stream<DeviceBuffer> buffers() {
+        return Streams.concat(Stream.of(result), spares.stream(), parking.map(Parking::piece).stream());
     }
 
     /** Runs work whose vector must outlast other work in the result. */

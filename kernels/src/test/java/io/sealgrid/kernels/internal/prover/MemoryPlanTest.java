@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plans for a 32 GiB sector. */
@@ -76,6 +77,19 @@ class MemoryPlanTest {
     @Test
     void fifteenGibibytesLeaveRoomForAffineAdditions() {
         assertThat(DERIVED.choose(15 * GIB, AFFINE).saving().suitsAffine()).isTrue();
+    }
+
+    /** In 10.3 GiB its buffer is the transforms' only spare vector, and in 24 GiB resident points come first. */
+    @ParameterizedTest
+    @CsvSource({"10.3, false", "15, true", "24, false", "79, false"})
+    void theFirstChunkOfHTravelsDuringTheQuotientWhereThatIsSafeAndPays(double gibibytes, boolean early) {
+        MemoryPlan.Choice choice = DERIVED.choose((long) (gibibytes * GIB), AFFINE);
+
+        assertThat(DERIVED.allocate(choice, Region.imaginary(), _ -> MemorySegment.NULL)
+                        .schedules()
+                        .values())
+                .extracting(ProofSchedule::feedsEarly)
+                .containsExactly(early);
     }
 
     @ParameterizedTest
