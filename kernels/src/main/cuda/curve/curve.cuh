@@ -191,13 +191,13 @@ constexpr int G2_BLOCKS_PER_SM = 2;
 constexpr int G1_FILL_BLOCKS_PER_SM = 4;
 constexpr int WEIGH_BLOCKS_PER_SM = 2;
 
-// Leaves in each of a block's first `sums` threads, a power of two, the sum over every `sums`-th thread from there on.
+// Leaves each team's sum in its first member. Thread t is in team t % teams, and `teams` is a power of two.
 template <class F>
-INLINE void sum_over_block(Xyzz<F>& sum, uint32_t sums = 1) {
+INLINE void sum_over_block(Xyzz<F>& sum, uint32_t teams = 1) {
     __shared__ Xyzz<F> upper[POINT_THREADS / 2];
     const uint32_t rank = threadIdx.x;
 #pragma unroll 1
-    for (uint32_t half = POINT_THREADS / 2; half >= sums; half /= 2) {
+    for (uint32_t half = POINT_THREADS / 2; half >= teams; half /= 2) {
         if (rank >= half && rank < 2 * half) upper[rank - half] = sum;
         __syncthreads();
         if (rank < half) add_by_call(sum, upper[rank]);

@@ -9,7 +9,8 @@
 
 constexpr uint32_t MAX_LANE = 255, BUCKETS_PER_BLOCK = 4096;
 
-// A team of threads merges the parts of a crowded bucket. In class c, a block has 2^c teams.
+// A team of threads merges a crowded bucket: the least power of two that leaves each at most 32 terms, or else a whole
+// block. In class c, a block has 2^c teams.
 constexpr uint32_t TEAM_CLASSES = 8, PARTS_PER_MEMBER = 32;
 static_assert(1 << (TEAM_CLASSES - 1) == POINT_THREADS);
 
@@ -66,7 +67,9 @@ INLINE void reserve_lanes(uint32_t* own, LaneCounts* counts, const uint32_t* sta
     clear_counters(own, MAX_LANE + 1);
     visit_buckets(starts, buckets, fresh, max_length, [&](uint32_t, const Cut& cut) {
         atomicAdd(&own[cut.first_length], 1);
-        if (cut.further != 0) atomicAdd(&own[max_length], cut.further), on_crowded(cut);
+        if (cut.further == 0) return;
+        atomicAdd(&own[max_length], cut.further);
+        on_crowded(cut);
     });
     __syncthreads();
     const uint32_t length = threadIdx.x;
@@ -161,6 +164,6 @@ INLINE void merge_parts(Point* buckets, const Point* parts, const LaneCounts* co
             sum_over_block(sum, teams);
             if (member == 0 && place < end) store(buckets + own.bucket, sum);
         }
-        turn -= turns;
+        turn -= turns;  // The next class begins with the block after this one's last.
     }
 }

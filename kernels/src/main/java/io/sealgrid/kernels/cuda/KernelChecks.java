@@ -61,14 +61,18 @@ public final class KernelChecks {
 
     /** A prover that saves memory whatever the card has, and adds in affine coordinates where that saving allows. */
     public static Prover start(CudaDevice device, List<ProvingKey> keys, MemorySaving saving) {
-        // With no resident points, h sets out during the quotient; the other plans mix resident and streamed ones.
-        long residentBytes = saving == MemorySaving.LITTLE ? 0 : Session.GRANULE;
         return device.start(
                 keys,
                 plan -> saving.canStream()
-                        ? plan.streaming(saving, AffineUse.ALWAYS, residentBytes)
+                        ? plan.streaming(saving, AffineUse.ALWAYS, Session.GRANULE)
                         : plan.resident(saving, AffineUse.ALWAYS),
                 ProverOptions.defaults());
+    }
+
+    /** A prover with no resident points, so that h is uploaded during the quotient. */
+    public static Prover startFeedingEarly(CudaDevice device, List<ProvingKey> keys) {
+        return device.start(
+                keys, plan -> plan.streaming(MemorySaving.LITTLE, AffineUse.ALWAYS, 0), ProverOptions.defaults());
     }
 
     private static void run(CudaDevice device, Consumer<CheckBench> check) {

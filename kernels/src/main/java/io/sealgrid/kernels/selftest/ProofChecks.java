@@ -74,6 +74,7 @@ final class ProofChecks implements AutoCloseable {
                     compareProofs(KernelChecks.start(cuda, List.of(own), saving), own);
                 }
             }
+            compareProofs(KernelChecks.startFeedingEarly(cuda, List.of(derived)), derived);
         }
     }
 

@@ -29,11 +29,14 @@ public final class PointChecks {
     /** A bucket so large has more parts than one thread merges. */
     private static final int VERY_CROWDED = 6_001;
 
-    /** One so large has more than the threads of a block usually take. */
+    /** A bucket so large would need a team of more threads than a block has. */
     private static final int OVERCROWDED = 135_001;
 
-    /** Of a size, so many are more than the blocks of a small card merge in one turn. */
-    private static final int SMALL_BUCKETS = 1_600;
+    /** A bucket so large is just too long for one lane. */
+    private static final int BARELY_CROWDED = 35;
+
+    /** A small card's blocks need more than one turn to merge so many buckets. */
+    private static final int MANY_BUCKETS = 1_600;
 
     /** So that a thread owns many lanes even on a large card. */
     private static final int FEW_MULTIPROCESSORS = 2;
@@ -166,17 +169,22 @@ public final class PointChecks {
                         _ -> Fr.of(bench.random.nextInt(-9, 10))));
     }
 
-    /** Beside the largest and the small ones, three of each power of two. Short numbers keep the CPU's share quick. */
+    /** Work for teams of every size. Odd buckets have equal points; short numbers keep the CPU's share quick. */
     private static Case bucketsOfEverySize() {
         int[] sizes = Streams.concat(
-                        IntStream.of(OVERCROWDED),
+                        IntStream.of(OVERCROWDED, 33_001, 17_001, 9_001),
                         IntStream.range(0, 3 * 14).map(i -> 1 << i / 3),
-                        IntStream.range(0, SMALL_BUCKETS).map(_ -> 35))
+                        IntStream.range(0, MANY_BUCKETS).map(_ -> BARELY_CROWDED))
                 .toArray();
         int[] buckets = IntStream.range(0, sizes.length)
                 .flatMap(bucket -> IntStream.range(0, sizes[bucket]).map(_ -> bucket))
                 .toArray();
-        return new Case("buckets of every size", buckets.length, 0, i -> Fr.of(i + 1), i -> Fr.of(buckets[i] + 1));
+        return new Case(
+                "buckets of every size",
+                buckets.length,
+                0,
+                i -> Fr.of(buckets[i] % 2 == 0 ? i + 1 : 7),
+                i -> Fr.of(buckets[i] + 1));
     }
 
     /** The second chunk is small, so that the first can overfill a bucket. */

@@ -1,5 +1,6 @@
 package io.sealgrid.kernels.internal.prover;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import io.sealgrid.kernels.internal.circuit.CircuitTables;
@@ -87,12 +88,14 @@ final class ProofSchedule {
         long nonzero = key.derived() && !dense ? (long) (count * NONZERO_AMONG_BITS) : count;
         hMsm = choice.msm(circuit, Group.G1, count).layOut(Group.G1, count, nonzero, card, forH);
         hFeed = new PointFeed(choice.chunkBytes(circuit), forH);
-        // Waiting for the first chunk costs three times what a second spare saves, unless resident points hide it.
+        // With few resident points, the MSM would wait for its first chunk: on an H100, for longer than a second spare
+        // saves. So that chunk comes during the quotient, if its buffers lie clear of the vectors that remain.
         feedsEarly = choice.residentBytes(key, Section.H) < choice.chunkBytes(circuit) / 2
                 && workspace.withoutSecondSpare().buffers().noneMatch(hFeed::overlaps);
         if (feedsEarly) {
             workspace = workspace.withoutSecondSpare();
         }
+        checkState(!feedsEarly || workspace.buffers().noneMatch(hFeed::overlaps), "h would overwrite the quotient");
         quotient = key.derived()
                 ? new SlopeQuotient(transforms, workspace, lasting)
                 : new CosetQuotient(transforms, workspace, lasting);

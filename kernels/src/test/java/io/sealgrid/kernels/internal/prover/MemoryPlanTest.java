@@ -3,6 +3,7 @@ package io.sealgrid.kernels.internal.prover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import io.sealgrid.kernels.DeviceException;
 import io.sealgrid.kernels.MemoryUse;
 import io.sealgrid.kernels.internal.driver.Card;
@@ -79,17 +80,20 @@ class MemoryPlanTest {
         assertThat(DERIVED.choose(15 * GIB, AFFINE).saving().suitsAffine()).isTrue();
     }
 
-    /** In 10.3 GiB its buffer is the transforms' only spare vector, and in 24 GiB resident points come first. */
     @ParameterizedTest
-    @CsvSource({"10.3, false", "15, true", "24, false", "79, false"})
-    void theFirstChunkOfHTravelsDuringTheQuotientWhereThatIsSafeAndPays(double gibibytes, boolean early) {
-        MemoryPlan.Choice choice = DERIVED.choose((long) (gibibytes * GIB), AFFINE);
+    @CsvSource({"15, true", "24, false", "79, false"})
+    void hIsUploadedDuringTheQuotientUnlessResidentPointsComeFirst(int gibibytes, boolean early) {
+        assertThat(feedsEarly(DERIVED.choose(gibibytes * GIB, AFFINE))).isEqualTo(early);
+    }
 
-        assertThat(DERIVED.allocate(choice, Region.imaginary(), _ -> MemorySegment.NULL)
-                        .schedules()
-                        .values())
-                .extracting(ProofSchedule::feedsEarly)
-                .containsExactly(early);
+    @Test
+    void hWaitsForTheQuotientWhereItsBuffersLieInTheOnlySpareVector() {
+        assertThat(feedsEarly(DERIVED.streaming(MemorySaving.MOST, AFFINE, 0))).isFalse();
+    }
+
+    private static boolean feedsEarly(MemoryPlan.Choice choice) {
+        MemoryPlan.Layout layout = DERIVED.allocate(choice, Region.imaginary(), _ -> MemorySegment.NULL);
+        return Iterables.getOnlyElement(layout.schedules().values()).feedsEarly();
     }
 
     @ParameterizedTest
