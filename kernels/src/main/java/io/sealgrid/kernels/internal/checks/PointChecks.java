@@ -173,7 +173,7 @@ public final class PointChecks {
     private static Case bucketsOfEverySize() {
         int[] sizes = Streams.concat(
                         IntStream.of(OVERCROWDED, 33_001, 17_001, 9_001),
-                        IntStream.range(0, 3 * 14).map(i -> 1 << i / 3),
+                        IntStream.range(0, 3 * 14).map(i -> 1 << (i / 3)),
                         IntStream.range(0, MANY_BUCKETS).map(_ -> BARELY_CROWDED))
                 .toArray();
         int[] buckets = IntStream.range(0, sizes.length)
