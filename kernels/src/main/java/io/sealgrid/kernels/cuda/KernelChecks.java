@@ -56,23 +56,20 @@ public final class KernelChecks {
 
     /** A prover that works as on a card that is far too small for the keys; the smallest cards get narrower windows. */
     public static Prover startStreaming(CudaDevice device, List<ProvingKey> keys, boolean smallest) {
-        return start(device, keys, smallest ? MemorySaving.MOST : MemorySaving.SOME);
+        return start(device, keys, smallest ? MemorySaving.MOST : MemorySaving.SOME, Session.GRANULE);
     }
 
-    /** A prover that saves memory whatever the card has, and adds in affine coordinates where that saving allows. */
-    public static Prover start(CudaDevice device, List<ProvingKey> keys, MemorySaving saving) {
+    /**
+     * A prover that saves memory whatever the card has, and adds in affine coordinates where that saving allows. If it
+     * streams, it keeps {@code residentBytes} of the SRS.
+     */
+    public static Prover start(CudaDevice device, List<ProvingKey> keys, MemorySaving saving, long residentBytes) {
         return device.start(
                 keys,
                 plan -> saving.canStream()
-                        ? plan.streaming(saving, AffineUse.ALWAYS, Session.GRANULE)
+                        ? plan.streaming(saving, AffineUse.ALWAYS, residentBytes)
                         : plan.resident(saving, AffineUse.ALWAYS),
                 ProverOptions.defaults());
-    }
-
-    /** A prover with no resident points, so that h is uploaded during the quotient. */
-    public static Prover startFeedingEarly(CudaDevice device, List<ProvingKey> keys) {
-        return device.start(
-                keys, plan -> plan.streaming(MemorySaving.LITTLE, AffineUse.ALWAYS, 0), ProverOptions.defaults());
     }
 
     private static void run(CudaDevice device, Consumer<CheckBench> check) {

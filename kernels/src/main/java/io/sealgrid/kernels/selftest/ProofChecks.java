@@ -9,6 +9,7 @@ import io.sealgrid.kernels.ProverOptions;
 import io.sealgrid.kernels.cpu.CpuDevice;
 import io.sealgrid.kernels.cuda.CudaDevice;
 import io.sealgrid.kernels.cuda.KernelChecks;
+import io.sealgrid.kernels.internal.driver.Session;
 import io.sealgrid.kernels.internal.prover.MemorySaving;
 import io.sealgrid.kernels.setup.TestSetup;
 import io.sealgrid.proofs.field.Fr;
@@ -71,10 +72,11 @@ final class ProofChecks implements AutoCloseable {
                 new KeyLayout(circuit, true, true), secrets, new CpuDevice(), Placement.FIRST_TOUCH, Progress.NONE)) {
             for (MemorySaving saving : savings) {
                 for (ProvingKey own : List.of(key, derived)) {
-                    compareProofs(KernelChecks.start(cuda, List.of(own), saving), own);
+                    compareProofs(KernelChecks.start(cuda, List.of(own), saving, Session.GRANULE), own);
                 }
             }
-            compareProofs(KernelChecks.startFeedingEarly(cuda, List.of(derived)), derived);
+            // With no resident points, h is uploaded during the quotient.
+            compareProofs(KernelChecks.start(cuda, List.of(derived), MemorySaving.LITTLE, 0), derived);
         }
     }
 
